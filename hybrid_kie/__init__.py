@@ -1,0 +1,1 @@
+"""Receipts and invoices to checked, item-level JSON, on your own machine."""

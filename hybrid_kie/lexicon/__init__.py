@@ -1,0 +1,1 @@
+"""Word lists: loading, folding and fuzzy matching."""

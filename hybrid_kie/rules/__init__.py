@@ -1,0 +1,1 @@
+"""Lines to candidates, and the search for the reading that adds up."""

@@ -1,0 +1,70 @@
+"""What an extraction gives: values, the evidence for each, and the checks that they faced."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple
+
+from pydantic import BaseModel, SerializeAsAny
+from typing_extensions import TypeVar
+
+from hybrid_kie.schema.model_use import ModelUse
+from hybrid_kie.schema.receipt import Receipt
+
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+Method = Literal["rule", "lexicon", "arithmetic", "llm"]
+Status = Literal["verified", "review", "failed"]
+Schema = TypeVar("Schema", bound=BaseModel, default=Receipt)
+
+
+class Evidence(BaseModel):
+    """Where a value came from. Pages and lines count from 1; an inferred value has no place."""
+
+    text: str | None = None
+    page: int | None = None
+    line: int | None = None
+    box: Box | None = None
+    by: Method = "rule"
+    confidence: float = 1.0
+    note: str | None = None
+    """How the value differs from `text`: a repaired misread, a sum, an inference."""
+
+
+class Check(BaseModel):
+    name: str
+    passed: bool
+    message: str
+
+
+class Result(BaseModel, Generic[Schema]):
+    schema_version: Literal[1] = 1
+    source: str | None = None
+    sha256: str | None = None
+    status: Status
+    receipt: SerializeAsAny[Schema] | None = None
+    evidence: dict[str, Evidence] = {}
+    """By the value's path, such as "total" or "items.0.name"."""
+    checks: list[Check] = []
+    llm: ModelUse | None = None
+    error: str | None = None
+
+
+class Candidate(NamedTuple):
+    """One value that a field may have."""
+
+    value: Any
+    evidence: Evidence
+
+
+@dataclass
+class Extraction(Generic[Schema]):
+    """The work in progress that the stages hand on."""
+
+    receipt: Schema
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    checks: list[Check] = field(default_factory=list)
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    """For merchant, address, date and total: what the rules considered, best first."""
+    suspects: list[int] = field(default_factory=list)
+    """The indices in `Document.lines` that are worth reading again."""
+    llm: ModelUse | None = None

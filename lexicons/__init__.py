@@ -1,0 +1,1 @@
+"""Word lists by language and country, shipped as `hybrid_kie.lexicons`."""

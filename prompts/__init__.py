@@ -1,0 +1,1 @@
+"""Prompt templates and example pools, shipped as `hybrid_kie.prompts`."""
