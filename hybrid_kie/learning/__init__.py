@@ -1,0 +1,1 @@
+"""Teach the extractor from labelled items and receipts."""
