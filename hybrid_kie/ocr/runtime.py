@@ -1,0 +1,47 @@
+"""OpenVINO, loaded on first need and without its telemetry."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from hybrid_kie.schema import SettingsError
+
+_CONVERTER = "openvino.tools.ovc"
+
+
+@cache
+def openvino() -> ModuleType:
+    """Importing OpenVINO's model converter sends a usage event, so it is held back while the runtime loads."""
+    blocked = _CONVERTER not in sys.modules
+    if blocked:
+        sys.modules[_CONVERTER] = None  # type: ignore[assignment]
+    try:
+        import openvino
+    finally:
+        if blocked:
+            del sys.modules[_CONVERTER]
+    return openvino
+
+
+@cache
+def _core() -> Any:
+    return openvino().Core()
+
+
+def read_model(path: Path) -> Any:
+    try:
+        return _core().read_model(path)
+    except RuntimeError as error:
+        raise SettingsError(f"{path} is not a model that OpenVINO can read") from error
+
+
+def compile_for_pixels(model: Any, mean: list[float], scale: list[float], hint: str) -> Any:
+    """Compile a PP-OCR model so that it takes RGB bytes. OpenVINO picks bf16 where the processor has it."""
+    ov = openvino()
+    steps = ov.preprocess.PrePostProcessor(model)
+    steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    steps.input().model().set_layout(ov.Layout("NCHW"))
+    steps.input().preprocess().convert_element_type(ov.Type.f32).reverse_channels().mean(mean).scale(scale)
+    return _core().compile_model(steps.build(), "CPU", {"PERFORMANCE_HINT": hint, "ENABLE_CPU_PINNING": False})

@@ -1,0 +1,115 @@
+"""The text that a PDF page carries, unless it is missing, garbage or a scanner's own OCR."""
+
+import ctypes
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from hybrid_kie.ocr import TextBox, quad_of
+from hybrid_kie.reading.limits import MAX_TEXT_BYTES, refuse_over
+from hybrid_kie.reading.lines import page_of
+from hybrid_kie.schema import Line, Page
+
+CAPTION = 300  # characters: less text than this, beside a large picture, is only a caption or a stamp
+LARGE_PICTURE = 0.15  # of the page's area
+
+
+class Glyph(NamedTuple):
+    text: str
+    turns: int
+    """Quarter turns clockwise from level, on the page as stored."""
+    spaced: bool
+    """White space comes before it."""
+    box: tuple[float, float, float, float]
+
+
+def read_text_layer(page: pdfium.PdfPage) -> Page | None:
+    with closing(page.get_textpage()) as layer:
+        refuse_over(MAX_TEXT_BYTES, layer.count_chars(), "characters on a page")
+        glyphs = list(_glyphs(layer, page.get_bbox()))
+    if _is_garbage("".join(glyph.text for glyph in glyphs)) or _is_picture(page, len(glyphs)):
+        return None
+    left, bottom, right, top = page.get_bbox()
+    width, height = right - left, top - bottom
+    turns = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0]
+    for _ in range(turns):
+        glyphs = [g._replace(box=(g.box[1], width - g.box[2], g.box[3], width - g.box[0])) for g in glyphs]
+        width, height = height, width
+    result = page_of(_runs([glyph for glyph in glyphs if glyph.turns == turns]), width, height, flat=True)
+    if margin := "".join(" " * glyph.spaced + glyph.text for glyph in glyphs if glyph.turns != turns).strip():
+        result.lines.append(Line(text=margin))
+    return result.model_copy(update={"exact": True, "rotation": (-90 * turns - page.get_rotation()) % 360})
+
+
+def _glyphs(layer: pdfium.PdfTextPage, bounds: tuple[float, float, float, float]) -> Iterator[Glyph]:
+    """The characters in stored order, placed from the page's top left."""
+    left, _, _, top = bounds
+    handle, rect, matrix, spaced = layer.raw, raw.FS_RECTF(), raw.FS_MATRIX(), False
+    for index in range(layer.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        text = "-" if code in (0x2, 0xAD) else "�" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else chr(code)
+        if text.isspace():
+            spaced = True
+            continue
+        raw.FPDFText_GetLooseCharBox(handle, index, ctypes.byref(rect))
+        raw.FPDFText_GetMatrix(handle, index, ctypes.byref(matrix))
+        turns = round(math.atan2(-matrix.b, matrix.a) / (math.pi / 2)) % 4
+        yield Glyph(text, turns, spaced, (rect.left - left, top - rect.top, rect.right - left, top - rect.bottom))
+        spaced = False
+
+
+def _runs(glyphs: list[Glyph]) -> Iterator[TextBox]:
+    """Glyphs that follow each other closely on one row."""
+    run: list[Glyph] = []
+    for glyph in glyphs:
+        if run:
+            (x0, y0, x1, y1), (next_x0, next_y0, _, next_y1) = run[-1].box, glyph.box
+            size = y1 - y0
+            if not x0 - 0.2 * size <= next_x0 <= x1 + 0.6 * size or abs(next_y0 + next_y1 - y0 - y1) > 0.7 * size:
+                yield _text_box(run)
+                run = []
+            elif glyph.spaced:
+                run.append(Glyph(" ", glyph.turns, False, (x1, y0, next_x0, y1)))
+        run.append(glyph)
+    if run:
+        yield _text_box(run)
+
+
+def _text_box(run: list[Glyph]) -> TextBox:
+    boxes = np.array([glyph.box for glyph in run])
+    (x0, y0), (x1, y1) = boxes[:, :2].min(0), boxes[:, 2:].max(0)
+    spans = (boxes[:, ::2] - x0) / max(x1 - x0, 1e-6)
+    return TextBox("".join(glyph.text for glyph in run), quad_of(x0, y0, x1, y1), spans=spans.tolist())
+
+
+def _is_garbage(text: str) -> bool:
+    """A font without a character map gives control codes and symbols, and no receipt is without digits."""
+    unreadable = sum(char == "�" or unicodedata.category(char) in ("Cc", "Co", "Cn") for char in text)
+    return (
+        unreadable > 0.05 * len(text)
+        or sum(map(str.isalnum, text)) < 0.3 * len(text)
+        or not any(map(str.isdigit, text))
+    )
+
+
+def _is_picture(page: pdfium.PdfPage, characters: int) -> bool:
+    """The page's content is in its images: any text is a caption, or another OCR's reading hidden behind them."""
+    area, hidden, shown = 0.0, 0, 0
+    for thing in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_TEXT]):
+        if thing.type == raw.FPDF_PAGEOBJ_IMAGE:
+            matrix, inside = thing.get_matrix(), thing.container
+            while inside is not None:
+                matrix, inside = matrix.multiply(inside.get_matrix()), inside.container
+            area += abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        elif raw.FPDFTextObj_GetTextRenderMode(thing) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            hidden += 1
+        else:
+            shown += 1
+    return area > LARGE_PICTURE * math.prod(page.get_size()) and (characters < CAPTION or hidden > shown)
