@@ -1,0 +1,184 @@
+"""The numbers in a line, and the amounts of money that each may be.
+
+Costs, here and in the search, are surprise: 0 is the plain reading, 3 an unlikely one.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from hybrid_kie.schema import Line
+
+SCALE = 1000
+"""The search counts money in thousandths."""
+MAX_DIGITS = 12
+
+_NUMBER = re.compile(r"(?:\d+|(?<![\w.,])(?=[.,]\d\d))(?:[.,']\d+|[.,] (?=\d\d(?![\d.,%/:a-z]{2}|\d))\d\d)*")
+_LOOKALIKE = re.compile(r"(?<![a-z\d.,])[\doilsb|]{1,6}(?:[.,][\do]{3})*[.,][\doilsb]{2,3}(?![a-z\d]|[.,]\d)")
+_AS_DIGITS = str.maketrans("oil|sb", "011158")
+_GROUPS_BEFORE = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3}){0,3} $")
+_WHOLE_BEFORE = re.compile(r"(?<![\w.,])\d{1,4} $")
+_MINUS_BEFORE = re.compile(r"(?:(?<![\w-])-|(?<=[^\W\d])-(?! ))[ $€£¥\0]{0,6}$")
+_MINUS_AFTER = re.compile(r"[\0]{0,3}(?: ?-(?![\d-]| ?[a-z]{3})| ?cr\b)")
+_BRACKET_BEFORE, _BRACKET_AFTER = re.compile(r"[(<][ \0]{0,5}$"), re.compile(r"[ \0]{0,4}[)>]")
+_SUFFIX = re.compile(r" ?(%|[^\W\d]+)")
+
+
+class Amount(NamedTuple):
+    """One reading of printed characters as money."""
+
+    value: Decimal
+    cost: float
+    start: int
+    end: int
+    repair: str | None = None
+
+    @property
+    def units(self) -> int:
+        return int(self.value * SCALE)
+
+
+@dataclass(slots=True)
+class Figure:
+    """A printed number, before it is known to be a price, a count or a code."""
+
+    digits: str
+    start: int
+    end: int
+    negative: bool
+    marked: bool
+    """It has a currency sign."""
+    suffix: str
+    """The word or per cent sign that follows."""
+    glued: bool
+    """It is part of a word or a code."""
+    repaired: bool
+
+    @property
+    def percent(self) -> bool:
+        return self.suffix == "%"
+
+    @property
+    def whole(self) -> bool:
+        return self.digits.isdecimal()
+
+    def values(self) -> list[Decimal]:
+        """What it may be as a plain number, such as a quantity or a rate."""
+        return [value for value, _ in number_readings(self.digits, 3)]
+
+
+@lru_cache(20_000)
+def number_readings(digits: str, decimals: int) -> tuple[tuple[Decimal, float], ...]:
+    """The values of digits and separators, cheapest first, on a receipt whose money has that many decimals."""
+    *groups, last = re.split(r"[.,'] ?| ", digits)
+    whole = "".join(groups)
+    if not (whole + last).isdecimal() or not last or len(whole + last) > MAX_DIGITS:
+        return ()
+    if not groups:
+        if len(last) > 1 and last[0] == "0":
+            return ((Decimal(last), 5.0),)
+        plain = 0.0 if last == "0" else (0.3 if len(last) > 2 else 1.8) if decimals == 0 else 3.0
+        return ((Decimal(last), plain + max(len(last) - (6 if decimals == 0 else 4), 0)),)
+    # Thousands come in threes, and lakhs in twos before the last three.
+    grouped = len(groups[0]) <= 3 and all(len(group) in (2, 3) for group in groups[1:])
+    readings = []
+    if len(last) == 3 and grouped and groups[0].strip("0"):
+        readings.append((Decimal(whole + last), 0.0 if decimals == 0 else 3.0))
+    if len(groups) == 1 or (grouped and len(groups[-1]) == 3):
+        usual = len(last) == decimals or (decimals == 0 and len(last) == 2 and (last == "00" or len(whole) > 2))
+        cost = 0.0 if usual else 1.5 if len(last) == 2 or decimals == 0 == int(whole or 0) else 2.5
+        if len(last) <= 4 and not (len(last) == 3 and readings and decimals == 0 and len(groups) > 1):
+            readings.append((Decimal(f"{whole or 0}.{last}"), cost + (len(whole) > 7) * 2))
+    return tuple(sorted(readings, key=lambda reading: reading[1]))
+
+
+def find_figures(text: str) -> list[Figure]:
+    """The numbers in a folded line whose currency signs are blanked out with NULs."""
+    mended = _LOOKALIKE.sub(_mend, text)
+    figures = []
+    for match in _NUMBER.finditer(mended):
+        start, end = match.span()
+        if start == end:
+            continue
+        before, after = mended[max(start - 12, 0) : start], mended[end : end + 12]
+        minus = _MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after)
+        suffix = _SUFFIX.match(after)
+        figures.append(
+            Figure(
+                digits=match[0],
+                start=start,
+                end=end,
+                negative=bool(minus or (_BRACKET_BEFORE.search(before) and _BRACKET_AFTER.match(after))),
+                marked=before.rstrip(" -.:").endswith("\0") or after.lstrip(" ").startswith("\0"),
+                suffix=suffix[1] if suffix else "",
+                glued=bool(re.search(r"(?:[^\W\dx]|[#/]|\d[-:])$", before) or re.match(r"[-/:]\d|[^\W\d]{4}", after)),
+                repaired=mended[start:end] != text[start:end],
+            )
+        )
+    return figures
+
+
+def _mend(match: re.Match[str]) -> str:
+    """Letters in a number become the digits that they look like, but 1.5l stays a bottle and 1.99b a taxed price."""
+    token = match[0]
+    flag = token[-1] if re.search(r"[.,]\w\w[ilsb]$", token) else ""
+    number = token.removesuffix(flag)
+    last_on_line = not any(map(str.isdecimal, match.string[match.end() : match.end() + 60]))
+    if sum(map(str.isdecimal, number)) < 2 - ("o" in number) or (number[-1] in "lb" and not last_on_line):
+        return token
+    if re.match(r"s\d", number):
+        return "\0" + number[1:].translate(_AS_DIGITS) + flag  # more often a dollar sign than a five
+    return number.translate(_AS_DIGITS) + flag
+
+
+def read_amounts(figure: Figure, text: str, line: Line, decimals: int, exact: bool) -> list[Amount]:
+    """Every plausible reading of a figure as money, cheapest first. An exact text holds no misreads."""
+    if figure.percent or (exact and figure.repaired):
+        return []
+    cost = 0.5 * figure.repaired + (0 if figure.marked else 3.0 if figure.whole else 0.7) * figure.glued
+    sign = -1 if figure.negative else 1
+    best: dict[Decimal, Amount] = {}
+    for digits, start, extra, repair in _spellings(figure, text, line, decimals, exact):
+        for value, surprise in number_readings(digits, decimals):
+            surprise = min(surprise, 1.0) if figure.marked and digits.isdecimal() and len(digits) < 3 else surprise
+            amount = Amount(sign * value if value else value, cost + extra + surprise, start, figure.end, repair)
+            if amount.cost < 6 and (value not in best or amount.cost < best[value].cost):
+                best[value] = amount
+    return sorted(best.values(), key=lambda amount: amount.cost)[:5]
+
+
+def _spellings(
+    figure: Figure, text: str, line: Line, decimals: int, exact: bool
+) -> Iterator[tuple[str, int, float, str | None]]:
+    """What the digits may really be, with where they start, the cost, and the repair if it is one."""
+    digits, start = figure.digits, figure.start
+    before = text[max(start - 20, 0) : start]
+    groups = _GROUPS_BEFORE.search(before) if re.match(r"\d{3}(?!\d)", digits) else None
+    if groups:  # 1 249,00, or one at 249,00
+        apart = text[: start - len(groups[0])].endswith(("  ", "\0", "\0 ", "-")) or digits[0] == "0"
+        yield groups[0] + digits, start - len(groups[0]), 0.0 if apart else 0.6, None
+    yield digits, start, 0.4 * bool(groups), "letters read as the digits they resemble" if figure.repaired else None
+    if exact:
+        return
+    if decimals and (whole := _WHOLE_BEFORE.search(before)) and re.fullmatch(rf"[.,]?\d{{{decimals}}}", digits):
+        joined = f"{whole[0].strip()}.{digits[-decimals:]}"
+        yield joined, start - len(whole[0]), 1.5 if figure.whole else 0.8, "a gap read as the decimal point"
+    if not line.box:
+        return
+    if decimals and figure.whole and decimals < len(digits) <= decimals + 3:
+        yield f"{digits[:-decimals]}.{digits[-decimals:]}", start, 2.8, "a faint decimal point restored"
+    if decimals and re.fullmatch(r"[:\-]\d\d", text[figure.end : figure.end + 4].strip()) and figure.whole:
+        yield f"{digits}.{text[figure.end + 1 : figure.end + 3]}", start, -1.5, "a smudged decimal point restored"
+    if decimals == 2 and re.search(r"[.,]\d{3}$", digits):
+        yield digits[:-1], start, 1.0 if digits[-1] in "0158" else 2.5, "the last character read as a tax mark"
+    for index in range(start, figure.end):
+        for char, probability in line.runners_up.get(index, ()):
+            at = index - start
+            other = char if char.isdecimal() or char in (".", ",") else ""
+            if probability > 0.002 and (other or not char or index in (start, figure.end - 1)):
+                repair = f"{line.text[index]!r} read as the runner-up {char!r}"
+                yield digits[:at] + other + digits[at + 1 :], start, 0.8 - 0.7 * math.log(probability), repair

@@ -1,0 +1,117 @@
+"""The dates and times that a line prints, each with every way of reading it."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Literal, NamedTuple
+
+from babel import Locale, UnknownLocaleError
+
+from hybrid_kie.lexicon.folding import fold
+
+Order = Literal["dmy", "mdy", "ymd"]
+YEARS = range(1980, 2060)
+
+_NUMERIC = re.compile(
+    r"(?<!\d)(?<!\d[.,/-])(\d{4}|\d\d?)( ?[/.-] ?)(\d\d?) ?([/.-]) ?(20\d\d|19\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d)"
+)
+_SPACED = re.compile(r"(?<![\d.,] )(?<![\d.,])(\d\d)( )(\d\d)( )(20\d\d)(?![\d.,])")
+_COMPACT = re.compile(r"(?<![\w.,/-])(?:(20[0-3]\d)([01]\d)([0-3]\d)|([0-3]\d)([0-3]\d)(20[0-3]\d))(?![\w.,/-])")
+_YEAR = r"(?P<year>20\d\d|19\d\d|\d\d(?![:.]\d\d(?!:))(?=\d\d?:|\D|$))"
+_MONTH = r"(?P<month>[^\W\d_](?:[^\W\d_]|0(?=[a-z])){2,11}|0ct|0ec|ju1)"
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|°|o)?"
+_NAMED = [
+    re.compile(rf"(?<![\d:]){_DAY}(?: de | of |[ ./,-]{{0,3}}){_MONTH}(?: del? |[ ./,'-]{{0,3}}){_YEAR}"),
+    re.compile(rf"(?<![^\W\d]){_MONTH}[ ./-]{{0,3}}{_DAY}(?:[ ./,'-]{{1,3}}|(?=20\d\d)){_YEAR}"),
+    re.compile(rf"(?<!\d)(?P<year>20\d\d)[ ./-]{_MONTH}[ ./-]{_DAY}(?!\d)"),
+]
+_TIME = re.compile(
+    r"(?<![\d:])([0-2]?\d)(?: ?: ?|h|\.(?=\d\d ?(?:[ap]m|uhr)))([0-5]\d)(?:[:.] ?([0-5]\d))?(?![\d,])"
+    r"(?: {0,2}([ap])\.? ?m?\b| ?([صم])\b)?"
+)
+
+
+class PrintedDate(NamedTuple):
+    readings: dict[Order, datetime.date]
+    start: int
+    end: int
+    cost: float
+    separator: str = ""
+    """Empty where the month is a word."""
+
+
+class Calendar(NamedTuple):
+    months: dict[str, int]
+    weekdays: dict[str, int]
+
+
+@cache
+def calendar_of(languages: tuple[str, ...]) -> Calendar:
+    """Month and weekday names, folded. Where two languages clash, English wins."""
+    calendar = Calendar({}, {})
+    for language in (*languages, "ar_SY", "en"):  # the Levant has month names of its own
+        with suppress(UnknownLocaleError, ValueError):  # a user's lexicon need not be named after a language
+            locale = Locale.parse(language)
+            for width in ("wide", "abbreviated"):
+                for number, name in locale.months["format"][width].items():
+                    key = fold(name).rstrip(".")
+                    calendar.months.update({key: number, key[:3]: number} if language == "en" else {key: number})
+                if language == "en" or width == "wide":
+                    calendar.weekdays.update({fold(name): day for day, name in locale.days["format"][width].items()})
+    calendar.months.update(sept=9, mrz=3, ju1=7)
+    return calendar
+
+
+def find_dates(text: str, calendar: Calendar) -> list[PrintedDate]:
+    """The dates in a folded line."""
+    found: list[PrintedDate] = []
+    for date in (*_named_dates(text, calendar), *_numeric_dates(text)):
+        if date.readings and not any(date.start < other.end and other.start < date.end for other in found[-8:]):
+            found.append(date)
+    return found
+
+
+def find_times(text: str) -> Iterator[tuple[datetime.time, int, int]]:
+    for match in _TIME.finditer(text):
+        hour, half = int(match[1]), match[4] or match[5]
+        if half and hour <= 12:
+            hour = hour % 12 + 12 * (half in "pم")
+        if hour < 24:
+            yield datetime.time(hour, int(match[2]), int(match[3] or 0)), *match.span()
+
+
+def _named_dates(text: str, calendar: Calendar) -> Iterator[PrintedDate]:
+    for pattern in _NAMED:
+        for match in pattern.finditer(text):
+            name = match["month"].replace("0ec", "dec").replace("0", "o")
+            if month := calendar.months.get(name):
+                readings = _readings((match["day"], str(month), match["year"]), ["dmy"])
+                yield PrintedDate(readings, *match.span(), cost=0.0)
+
+
+def _numeric_dates(text: str) -> Iterator[PrintedDate]:
+    for match in (*_NUMERIC.finditer(text), *_SPACED.finditer(text)):
+        first, separator, second, other_separator, last = match.groups()
+        orders: list[Order] = ["ymd"] if len(first) == 4 else ["dmy", "mdy"]
+        if len(first) == len(second) == len(last) == 2:
+            orders.append("ymd")
+        separator = separator.strip() or " "
+        cost = 1.5 * (separator != other_separator) + 1.5 * (separator == " ")
+        cost += 1.5 * (separator != "/" and len(first + second + last) < 6)  # also a version or an article number
+        yield PrintedDate(_readings((first, second, last), orders), *match.span(), cost, separator)
+    for match in _COMPACT.finditer(text):
+        parts = [part for part in match.groups() if part]
+        yield PrintedDate(_readings(parts, ["ymd"] if match[1] else ["dmy", "mdy"]), *match.span(), 4.0, " ")
+
+
+def _readings(parts: Sequence[str], orders: Sequence[Order]) -> dict[Order, datetime.date]:
+    readings = {}
+    for order in orders:
+        day, month, year = (parts[order.index(part)] for part in "dmy")
+        number = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 60 else 1900)
+        if len(year) in (2, 4) and number in YEARS:
+            with suppress(ValueError):
+                readings[order] = datetime.date(number, int(month), int(day))
+    return readings

@@ -1,0 +1,149 @@
+"""Where a receipt is from: its currency, and whether its dates put the day or the month first."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+from babel.numbers import get_currency_precision, get_territory_currencies
+
+from hybrid_kie.lexicon.vocabulary import Vocabulary
+from hybrid_kie.rules.dates import Order
+from hybrid_kie.rules.scan import Scan
+from hybrid_kie.schema import SettingsError, Span
+
+_DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP"})
+_TOWN_AND_STATE = re.compile(r"[A-Za-z]{3}, ?([A-Z]{2})\.?\s*$")
+
+
+@dataclass(frozen=True)
+class Region:
+    order: Order | None
+    currency: str | None
+    currency_cue: Span | None
+    currency_printed: bool
+
+    @property
+    def decimals(self) -> int | None:
+        return get_currency_precision(self.currency) if self.currency else None
+
+
+def parse_locale(name: str) -> Locale:
+    """A locale such as en_GB or de-CH. A bare language gets its most likely country."""
+    try:
+        locale = Locale.parse(name.replace("-", "_"))
+        return locale if locale.territory else Locale.parse(get_global("likely_subtags")[locale.language])
+    except (UnknownLocaleError, ValueError, KeyError) as error:
+        raise SettingsError(f"{name!r} is no locale; give a language and a country, such as en_GB or de_DE") from error
+
+
+def find_region(scans: list[Scan], vocabulary: Vocabulary, locale: Locale | None) -> Region:
+    """The locale settles the order of dates. A currency that is printed wins over the locale's."""
+    countries, cues = _country_votes(scans, vocabulary)
+    printed = _printed_currencies(scans, vocabulary)
+    dollar = next((scan.span(*sign.span()) for scan in scans for sign in scan.signs if sign[0] == "$"), None)
+    if locale:
+        country, order = locale.territory, _order_of(locale)
+    else:
+        country = max(countries, key=countries.__getitem__, default=None)
+        order = _date_order(countries, printed, bool(dollar), _is_foreign(scans, vocabulary))
+    local = _currency_of(country) if country else None
+    if printed:
+        code = max(printed, key=lambda code: len(printed[code]) + 2 * (code == local))
+        if code == local or not (dollar and local in _DOLLARS):
+            return Region(order, code, printed[code][0], currency_printed=True)
+    if dollar and local in _DOLLARS:
+        return Region(order, local, dollar, currency_printed=True)
+    sure = country and (locale or countries[country] >= 2) and not (dollar and countries[country] < 4)
+    return Region(order, local if sure else None, cues.get(country or ""), currency_printed=False)
+
+
+def _country_votes(scans: list[Scan], vocabulary: Vocabulary) -> tuple[Counter[str], dict[str, Span]]:
+    votes: Counter[str] = Counter()
+    cues: dict[str, Span] = {}
+    seen = set()
+    for scan in scans:
+        text = scan.line.text
+        priced = any(not figure.whole for figure in scan.figures[-1:])  # New York strip says nothing of the shop
+        found = [
+            (country, 2, scan.folded[phrase.start : phrase.end])
+            for phrase in vocabulary.cues.find(scan.words)
+            for country in phrase.labels
+            if not priced or scan.tags
+        ]
+        if scan.figures and not priced:
+            found += [(country, 4, "postcode") for country, pattern in vocabulary.postcodes if pattern.search(text)]
+        if len(text) > 9 and scan.figures:
+            found += [(country, 2, "phone") for country, pattern in vocabulary.phones if pattern.search(text)]
+        if (town := _TOWN_AND_STATE.search(text)) and town[1] in vocabulary.states:
+            found.append((vocabulary.states[town[1]], 2, "state"))
+        for country, weight, cue in found:
+            if (country, cue) not in seen:
+                seen.add((country, cue))
+                votes[country] += weight
+                cues.setdefault(country, scan.span())
+    if votes["CA"] and ("US", "phone") in seen:
+        votes.update(US=-2, CA=2)
+    return +votes, cues
+
+
+def _printed_currencies(scans: list[Scan], vocabulary: Vocabulary) -> dict[str, list[Span]]:
+    """Signs beside a number, and three-letter codes anywhere."""
+    found = defaultdict(list)
+    for scan in scans:
+        for sign in scan.signs:
+            code = vocabulary.currencies.get(sign[0])
+            beside = any(figure.marked and not figure.whole for figure in scan.figures) or "total" in scan.tags
+            if code and (beside or sign[0] == code.lower() or not sign[0].isalpha()):
+                found[code].append(scan.span(*sign.span()))
+    return found
+
+
+def _is_foreign(scans: list[Scan], vocabulary: Vocabulary) -> bool:
+    """Several keywords are in a language other than English."""
+    words = {
+        scan.folded[phrase.start : phrase.end]
+        for scan in scans
+        if scan.keywords
+        for phrase in vocabulary.tongues.find(scan.words)
+        if "en" not in phrase.labels and phrase.end - phrase.start > 4
+    }
+    return len(words) >= 3 or any(not word.isascii() for word in words)
+
+
+def _date_order(countries: Counter[str], printed: dict[str, list[Span]], dollar: bool, foreign: bool) -> Order | None:
+    votes: Counter[Order | None] = Counter()
+    for country, weight in countries.items():
+        votes[_country_order(country)] += weight
+    for code, spans in printed.items():
+        if code == "USD":
+            votes["mdy"] += 1
+        elif code not in ("CAD", "PHP"):
+            votes["dmy"] += min(len(spans) + 1, 4)
+    votes["dmy"] += 3 * foreign
+    votes["mdy"] += dollar
+    (order, most), (_, second) = votes.most_common(2)
+    return order if most >= 2 and most > second else None
+
+
+@cache
+def _country_order(country: str) -> Order | None:
+    if country in ("CA", "PH"):  # tills there print either order
+        return None
+    try:
+        return _order_of(Locale.parse(f"und_{country}"))
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def _order_of(locale: Locale) -> Order:
+    pattern = locale.date_formats["short"].pattern
+    first = min("dMy", key=pattern.index)
+    return "dmy" if first == "d" else "mdy" if first == "M" else "ymd"
+
+
+@cache
+def _currency_of(country: str) -> str | None:
+    return next(iter(get_territory_currencies(country)), None)
