@@ -16,7 +16,7 @@ SECTIONS = frozenset(
 """A `brands` heading may name a category after a colon, as in `[brands: dairy]`."""
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_NUMBER = re.compile(r"\d{1,9}(\.\d{1,12})?")
+_NUMBER = re.compile(r"\d{1,9}(\.\d{1,18})?")
 
 
 def key_of(phrase: str) -> str:
