@@ -1,0 +1,1 @@
+"""Where a model runs: in this process, or on a server that the user names."""

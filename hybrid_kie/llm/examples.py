@@ -1,0 +1,96 @@
+"""Pools of worked examples, and the choice of shots from one."""
+
+import json
+import random
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from hybrid_kie.lexicon.folding import normalise
+from hybrid_kie.llm.answers import leaves, spell, written
+from hybrid_kie.llm.printed import Printed
+from hybrid_kie.llm.settings import LlmSettings
+from hybrid_kie.llm.shape import Shape, shape_of
+from hybrid_kie.reading import from_text
+from hybrid_kie.schema import SettingsError
+
+Record = Mapping[str, Any]
+"""`{"text": ..., "answer": {...}}`, and perhaps "hints" or a "schema" of its own."""
+
+
+class Example(NamedTuple):
+    text: str
+    shape: Shape
+    answer: dict[str, Any]
+    hints: dict[str, Any]
+
+
+def read_pool(file: Path, shape: Shape) -> Iterator[Record]:
+    """The file's examples. Each value must be printed in its example's own text, as it must in a reply."""
+    try:
+        lines = file.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise SettingsError(f"{file}: cannot read these examples as UTF-8 text: {error}") from error
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield _checked(json.loads(line), shape)
+        except ValueError as error:
+            raise SettingsError(f"{file}, line {number}: {error}") from error
+
+
+def _checked(record: Any, shape: Shape) -> Record:
+    if not (
+        isinstance(record, dict) and isinstance(record.get("text"), str) and isinstance(record.get("answer"), dict)
+    ):
+        raise ValueError('an example is {"text": "...", "answer": {...}}')
+    shape = shape_of(record["schema"]) if "schema" in record else shape
+    if not record["answer"].keys() & shape.fields.keys():
+        raise ValueError(f"the answer has none of the fields {', '.join(shape.fields)}")
+    printed = Printed.read(from_text(record["text"]))
+    for path, value in leaves(written(shape, record["answer"])):
+        leaf = shape.at(path)
+        if not (leaf.inferred or path == "currency" or printed.find(leaf.kind, value)):
+            raise ValueError(f"{path} is {spell(value)}, which the text does not print")
+    return record
+
+
+class Pool:
+    def __init__(self, records: Iterable[Record], shape: Shape, settings: LlmSettings, *, complete: bool) -> None:
+        """Unless `complete`, an answer that lacks a field says nothing of it, and is shown without it."""
+        self.records = [r for r in records if "schema" in r or r["answer"].keys() & shape.fields.keys()]
+        self.shape, self.settings, self.complete = shape, settings, complete
+        self._texts = [normalise(record["text"]) for record in self.records]
+        self._outlines = [_outline(text) for text in self._texts]
+
+    def choose(self, text: str) -> list[Example]:
+        """The shots for a text, which is never its own example."""
+        text, shots = normalise(text), self.settings.shots
+        order: Iterable[int] = range(len(self.records))
+        if self.settings.selection == "random":  # one draw for a whole run, so that its prompts share a prefix
+            order = random.Random(self.settings.seed).sample(
+                range(len(self.records)), min(len(self.records), 2 * shots)
+            )
+        elif self.settings.selection == "similar":
+            ranked = process.extract(_outline(text), self._outlines, scorer=fuzz.ratio, limit=2 * shots)
+            order = [index for _, _, index in ranked]
+        chosen = [index for index in order if self._texts[index] != text][:shots]
+        if self.settings.selection == "similar":
+            chosen.reverse()  # the best stands next to the question
+        return [self._example(self.records[index]) for index in chosen]
+
+    def _example(self, record: Record) -> Example:
+        shape, answer = self.shape, record["answer"]
+        if "schema" in record:
+            shape = shape_of(record["schema"])
+        elif not self.complete and any(not (f.omissible or name in answer) for name, f in shape.fields.items()):
+            shape = shape.only(*(name for name in shape.fields if name in answer))
+        return Example(record["text"], shape, written(shape, answer), written(shape, record.get("hints", answer)))
+
+
+def _outline(text: str) -> str:
+    """The text's words in order of the alphabet, with every digit alike."""
+    return " ".join(sorted(re.sub(r"\d", "0", text).split()))

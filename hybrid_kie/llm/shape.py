@@ -1,0 +1,152 @@
+"""A schema as a tree of the kinds of value that a grammar can enforce."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from hybrid_kie.schema import SettingsError
+
+Kind = Literal["object", "list", "text", "number", "integer", "date", "time", "date-time", "choice"]
+
+MAX_DEPTH = 12
+_LIMITS = {"pattern", "minLength", "maxLength", "minItems", "maxItems", "multipleOf"}
+_LIMITS |= {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
+_UNENFORCEABLE = (
+    *("allOf", "oneOf", "not", "if", "dependentRequired", "dependentSchemas", "dependencies", "$dynamicRef"),
+    *("patternProperties", "propertyNames", "minProperties", "maxProperties", "unevaluatedProperties"),
+    *("prefixItems", "uniqueItems", "contains", "unevaluatedItems"),
+)
+_FORMAT_KINDS: dict[str, Kind] = {"date": "date", "time": "time", "date-time": "date-time", "decimal": "number"}
+_FORMAT_PATTERNS = {
+    "email": r"^[\w.+-]+@[\w-]+(\.[\w-]+)+$",
+    "uri": r"^[a-z][a-z0-9+.-]*://\S+$",
+    "uuid": r"^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$",
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: Kind
+    description: str = ""
+    fields: dict[str, "Shape"] = field(default_factory=dict)
+    item: "Shape | None" = None
+    choices: tuple[Any, ...] = ()
+    limits: dict[str, Any] = field(default_factory=dict)
+    """JSON Schema keywords, such as pattern and maximum."""
+    inferred: bool = False
+    """The value need not be printed."""
+    required: bool = False
+    nullable: bool = False
+    default: Any = None
+    omissible: bool = False
+    """A reply may leave the key out, which is quicker than writing null."""
+
+    def only(self, *names: str) -> "Shape":
+        return replace(self, fields={name: self.fields[name] for name in names})
+
+    def changed(self, **fields: "Shape") -> "Shape":
+        return replace(self, fields=self.fields | fields)
+
+    def at(self, path: str) -> "Shape":
+        """The shape of the value at a path such as "items.0.total"."""
+        shape = self
+        for step in path.split("."):
+            shape = shape.item or shape.fields[step]
+        return shape
+
+
+def shape_of(schema: dict[str, Any]) -> Shape:
+    """Read a JSON Schema, or refuse it by naming the keyword that no grammar of ours enforces."""
+    shape = _read(schema, schema, ())
+    if shape.kind != "object":
+        raise _refusal("type", (), "the top must be an object with properties")
+    return shape
+
+
+def _refusal(keyword: str, path: tuple[str, ...], reason: str = "the grammar cannot enforce it") -> SettingsError:
+    return SettingsError(f"unsupported schema keyword '{keyword}' at {'.'.join(path) or 'the top'}: {reason}")
+
+
+def _read(node: Any, root: dict[str, Any], path: tuple[str, ...], seen: tuple[str, ...] = ()) -> Shape:
+    if not isinstance(node, dict):
+        raise _refusal("type", path, "every value needs one schema with a type")
+    if len(path) > MAX_DEPTH:
+        raise _refusal("properties", path, f"it nests deeper than {MAX_DEPTH} levels")
+    if "$ref" in node:
+        if node["$ref"] in seen:
+            raise _refusal("$ref", path, "a schema that contains itself has no end")
+        merged = _resolve(node["$ref"], root, path) | _without(node, "$ref")
+        return _read(merged, root, path, (*seen, node["$ref"]))
+    for keyword in _UNENFORCEABLE:
+        if keyword in node and node[keyword] is not False:
+            raise _refusal(keyword, path)
+    for keyword in ("anyOf", "type"):
+        if isinstance(union := node.get(keyword), list):
+            branches = union if keyword == "anyOf" else [{"type": name} for name in union]
+            shape = _read(_one_branch(branches, keyword, path) | _without(node, keyword), root, path, seen)
+            return replace(shape, nullable=shape.nullable or {"type": "null"} in branches)
+
+    shape = Shape(
+        "text",
+        description=" ".join(node.get("description", "").split()),
+        limits={keyword: value for keyword, value in node.items() if keyword in _LIMITS},
+        inferred=bool(node.get("inferred")),
+        default=node.get("default"),
+    )
+    kind = node.get("type", "object" if "properties" in node else None)
+    if "enum" in node or "const" in node or kind == "boolean":
+        choices = [node["const"]] if "const" in node else node.get("enum", [True, False])
+        if any(isinstance(choice, list | dict) for choice in choices):
+            raise _refusal("enum", path, "its values must be strings, numbers or booleans")
+        values = tuple(choice for choice in choices if choice is not None)
+        return replace(shape, kind="choice", choices=values, inferred=True, nullable=None in choices)
+    if kind == "object":
+        if not node.get("properties") or isinstance(node.get("additionalProperties"), dict):
+            raise _refusal("additionalProperties", path, "name the keys under 'properties'")
+        fields = {
+            name: replace(_read(child, root, (*path, name), seen), required=name in node.get("required", ()))
+            for name, child in node["properties"].items()
+        }
+        return replace(shape, kind="object", fields=fields)
+    if kind == "array":
+        item = _read(node.get("items"), root, (*path, "items"), seen)
+        return replace(shape, kind="list", item=replace(item, inferred=item.inferred or shape.inferred))
+    if kind in ("number", "integer"):
+        return replace(shape, kind=kind)
+    if kind != "string":
+        raise _refusal("type", path, "every value needs one schema with a type")
+    return _formatted(shape, node.get("format"), path)
+
+
+def _formatted(shape: Shape, name: str | None, path: tuple[str, ...]) -> Shape:
+    if name is None:
+        return shape
+    if name in _FORMAT_KINDS:
+        return replace(shape, kind=_FORMAT_KINDS[name], limits=_without(shape.limits, "pattern") | {"format": name})
+    if name in _FORMAT_PATTERNS:
+        return replace(shape, limits={"pattern": _FORMAT_PATTERNS[name]} | shape.limits)
+    raise _refusal("format", path, f"use one of {', '.join([*_FORMAT_KINDS, *_FORMAT_PATTERNS])}, not {name!r}")
+
+
+def _one_branch(union: list[Any], keyword: str, path: tuple[str, ...]) -> dict[str, Any]:
+    """The one kind of value that a union allows beside null. Pydantic writes a Decimal as number or string."""
+    branches = [branch for branch in union if isinstance(branch, dict) and branch.get("type") != "null"]
+    by_type = {str(branch.get("type")): branch for branch in branches}
+    if len(branches) == 1:
+        return branches[0]
+    if len(branches) == 2 and by_type.keys() in ({"number", "string"}, {"number", "integer"}):
+        return by_type["number"]
+    raise _refusal(keyword, path, "a value may have one type, or be null")
+
+
+def _resolve(reference: str, root: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
+    start, *steps = reference.split("/")
+    node: Any = root if start == "#" else None
+    for step in steps:
+        node = node.get(step) if isinstance(node, dict) else None
+    if not isinstance(node, dict):
+        raise _refusal("$ref", path, f"{reference} is not in this file")
+    return node
+
+
+def _without(node: dict[str, Any], keyword: str) -> dict[str, Any]:
+    return {key: value for key, value in node.items() if key != keyword}
