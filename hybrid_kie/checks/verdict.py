@@ -35,7 +35,9 @@ def _item_prices(receipt: Receipt) -> Iterator[Check]:
             undiscounted = net_total(item) + (item.discount or ZERO)
             passed = multiplies(item.quantity, item.unit_price, undiscounted)
             product = f"Item {number}: {item.quantity:f} × {item.unit_price:f}"
-            yield _compare("item_price", passed, product, item.quantity * item.unit_price, "line's amount", undiscounted)
+            yield _compare(
+                "item_price", passed, product, item.quantity * item.unit_price, "line's amount", undiscounted
+            )
 
 
 def _tax_rates(receipt: Receipt) -> Iterator[Check]:

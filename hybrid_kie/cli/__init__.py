@@ -1,1 +1,24 @@
-"""The `hybrid-kie` command."""
+"""The `hybrid-kie` command. Each subcommand imports the pipeline only when it runs."""
+
+import logging
+
+import typer
+
+from hybrid_kie.cli.console import Messages
+from hybrid_kie.cli.download import download
+from hybrid_kie.cli.extract import extract
+from hybrid_kie.cli.ocr import ocr
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def main() -> None:
+    """Receipts and invoices to checked, item-level JSON, on your own machine."""
+    log = logging.getLogger("hybrid_kie")
+    log.setLevel(logging.INFO)
+    log.handlers = [Messages()]
+
+
+for command in (extract, ocr, download):
+    app.command()(command)

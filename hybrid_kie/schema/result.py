@@ -40,6 +40,8 @@ class Result(BaseModel, Generic[Schema]):
     schema_version: Literal[1] = 1
     source: str | None = None
     sha256: str | None = None
+    page: int | None = None
+    """Set where each page is read as a receipt of its own."""
     status: Status
     receipt: SerializeAsAny[Schema] | None = None
     evidence: dict[str, Evidence] = {}

@@ -1,0 +1,28 @@
+"""`hybrid-kie ocr`."""
+
+from typer import Exit
+
+from hybrid_kie.cli.console import reporting_errors, say, with_progress
+from hybrid_kie.cli.options import Ocr, Output, Paths, list_files
+from hybrid_kie.cli.output import writing
+from hybrid_kie.cli.tables import draw_document
+from hybrid_kie.schema import ReadError
+
+
+def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
+    """Read files into ordered lines, with their places. `extract` takes the output back."""
+    from hybrid_kie.ocr import load_engine
+    from hybrid_kie.reading import read
+
+    failed = False
+    with reporting_errors():
+        files, reader = list_files(paths, output), load_engine(engine)
+        with writing(output, files, "pages", draw_document, exclude_none=True) as write:
+            for file in with_progress(files, len(files)):
+                try:
+                    for reading in read(file, reader):
+                        write(reading.document)
+                except ReadError as error:
+                    say(f"{file}: {error}", "red")
+                    failed = True
+    raise Exit(int(failed))

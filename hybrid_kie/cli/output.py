@@ -1,0 +1,54 @@
+"""Where a command's records go: a table on a terminal, and JSON Lines in a pipe or a file."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+from pydantic import BaseModel
+from rich.console import Console, RenderableType
+
+from hybrid_kie.cli.console import stderr
+from hybrid_kie.schema import SettingsError
+
+Record = TypeVar("Record", bound=BaseModel)
+_OTHER_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet", ".html"}
+
+
+@contextmanager
+def writing(
+    file: Path | None, inputs: Sequence[Path], mark: str, draw: Callable[[Record], RenderableType], **dump: Any
+) -> Iterator[Callable[[Record], None]]:
+    """Gives the function that writes a record. `mark` is a key that tells this command's earlier output."""
+    if file is None and sys.stdout.isatty():
+        console = stderr if stderr.is_terminal else Console()  # one console keeps the progress bar below the tables
+        yield lambda record: console.print(draw(record), soft_wrap=False)
+        return
+    if file:
+        _refuse_loss(file, inputs, mark)
+    with ExitStack() as stack:
+        stream: BinaryIO | None = None if file else sys.stdout.buffer
+
+        def write(record: Record) -> None:
+            nonlocal stream
+            if stream is None:  # only now, so that a run that fails at its start leaves the earlier output
+                stream = stack.enter_context(Path(file or "").open("wb"))
+            stream.write(record.model_dump_json(**dump).encode() + b"\n")
+            stream.flush()
+
+        yield write
+
+
+def _refuse_loss(file: Path, inputs: Sequence[Path], mark: str) -> None:
+    if file.suffix.lower() in _OTHER_FORMATS:
+        raise SettingsError(f"the output is JSON Lines, not {file.suffix}: name it {file.with_suffix('.jsonl')}")
+    if file.is_dir() or not file.parent.is_dir():
+        raise SettingsError(f"cannot write {file}: {'it is a folder' if file.is_dir() else 'there is no such folder'}")
+    if file.is_file() and file.stat().st_size:
+        if any(path.exists() and path.samefile(file) for path in inputs):
+            raise SettingsError(f"{file} is also an input; choose another name for the output")
+        with file.open("rb") as existing:
+            start = existing.readline(2000)
+        if not start.startswith(b'{"') or f'"{mark}":'.encode() not in start:
+            raise SettingsError(f"{file} exists and is not this command's output; remove it or choose another name")

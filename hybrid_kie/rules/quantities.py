@@ -1,0 +1,149 @@
+"""An item's quantity and unit price: the two figures that multiply to its total, or else those that look the part."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from hybrid_kie.checks.equations import multiplies
+from hybrid_kie.rules.amounts import Amount, Figure
+from hybrid_kie.rules.roles import Step
+from hybrid_kie.rules.rows import MEASURES, PLAIN, Row
+
+_TIMES_AFTER = re.compile(r" ?[^\W\d]{0,4}\.? {0,2}(?:[@*×]|x(?![a-z]))")
+_TIMES_BEFORE = re.compile(r"(?:(?<![a-z\d])[x×]|\bqty:?) ?$")
+_UNIT_SPELLINGS = {"lbs": "lb", "lt": "l", "ltr": "l", "كجم": "kg", "كيلو": "kg", "لتر": "l"}
+
+
+class Quantity(NamedTuple):
+    row: Row
+    figure: Figure
+    value: Decimal
+
+    @property
+    def unit(self) -> str | None:
+        suffix = self.figure.suffix.removesuffix("x")
+        return (
+            _UNIT_SPELLINGS.get(suffix, suffix)
+            if suffix in MEASURES and len(suffix) > 1 - (not self.figure.whole)
+            else None
+        )
+
+
+class Price(NamedTuple):
+    row: Row
+    amount: Amount
+
+
+class Pricing(NamedTuple):
+    quantity: Quantity | None = None
+    price: Price | None = None
+    discount: Price | None = None
+    """A reduction in a column of the item's own line, as an amount."""
+
+
+def find_product(step: Step, rows: list[Row]) -> Pricing | None:
+    """The likeliest quantity and price on the rows that give the item's total, less any discount beside them."""
+    total = abs(step.amount.value)
+    prices = [price for price in _prices(step, rows) if price.amount.value]
+    found: list[tuple[float, Pricing]] = []
+    for cost, quantity in _quantities(step, rows) if prices and total else ():
+        for price in prices:
+            if not _overlap(quantity.row, quantity.figure, *price):
+                both = cost + price.amount.cost + 0.2 * (price.amount.start < quantity.figure.start)
+                if multiplies(quantity.value, price.amount.value, total):
+                    found.append((both + (quantity.value * abs(price.amount.value) != total), Pricing(quantity, price)))
+                elif discount := _inline_discount(step, quantity, price, prices):
+                    found.append((both + 1.5, Pricing(quantity, price, discount)))
+    cost, pricing = min(found, key=lambda pair: pair[0], default=(0.0, None))
+    return pricing if cost < 5.5 else None
+
+
+def stated_product(step: Step, row: Row) -> Pricing | None:
+    """A plain "2 x 3.00" with no other figure to explain it, which the checks then hold against the total."""
+    figures = [figure for figure in row.figures if not _overlap(row, figure, step.row, step.amount)]
+    if len(figures) == 2 and row.is_unit_price(figures[1]) and _TIMES_AFTER.match(row.scan.text, figures[0].end):
+        price, values = row.readings[row.figures.index(figures[1])], figures[0].values()
+        if price and price[0].cost < PLAIN and values and 0 < values[-1] < 1000:
+            return Pricing(Quantity(row, figures[0], min(values)), Price(row, price[0]))
+    return None
+
+
+def lone_price(step: Step, rows: list[Row]) -> Price | None:
+    """A unit price whose quantity is unprinted or unread: the total is a whole multiple of it."""
+    for price in _prices(step, rows):
+        value, total = abs(price.amount.value), abs(step.amount.value)
+        if value and price.amount.cost < 1 and total % value == 0 and 0 < total / value < 100:
+            return price
+    return None
+
+
+def lone_quantities(step: Step, rows: list[Row]) -> dict[str, Quantity]:
+    """Counts that no price confirms, by where they stand: marked with an x, in a column, or leading the line."""
+    found: dict[str, Quantity] = {}
+    for _, quantity in _quantities(step, rows):
+        row, figure, value = quantity
+        if (value == int(value) and value < 1000 and (figure.whole or value < 20)) or (
+            quantity.unit and not row.stray > 2
+        ):
+            if place := _place(row, figure):
+                found.setdefault(place, quantity)
+    return found
+
+
+def _place(row: Row, figure: Figure) -> str | None:
+    text = row.scan.text
+    before, after = text[row.start : figure.start], text[figure.end : row.end]
+    leading = not any(map(str.isalnum, before))
+    apart = before.endswith("  ") or not before
+    if (_TIMES_BEFORE.search(before) and not after[:1].isalpha()) or ((leading or apart) and _TIMES_AFTER.match(after)):
+        return "marked"
+    if leading:
+        return "leading" if not after.startswith((".", ")", "-", "/")) and len(figure.digits) < 5 else None
+    counted = any(phrase.start - figure.end in (0, 1) and "unit" in phrase.labels for phrase in row.scan.keywords)
+    if apart and (after.startswith("  ") or counted or re.match(r" [\d\0]", after)):
+        return "column"
+    return "last" if figure.whole and before.endswith(" ") and re.match(r" +[\d\0]", after) else None
+
+
+def _quantities(step: Step, rows: list[Row]) -> Iterator[tuple[float, Quantity]]:
+    for row in rows:
+        for figure in row.figures:
+            if figure.percent or len(figure.digits) > 7 or _overlap(row, figure, step.row, step.amount):
+                continue
+            place = _place(row, figure)
+            cost = {"marked": 0.0, "column": 0.3, "leading": 0.5, "last": 1.0, None: 2.0}[place]
+            cost += 2.0 * figure.marked + 2.0 * figure.glued * (place is None) + 0.3 * (row is not step.row)
+            for value in figure.values():
+                if 0 < value < 100_000:
+                    yield cost + 0.4 * (value != int(value)) + 0.4 * (value > 50), Quantity(row, figure, value)
+
+
+def _prices(step: Step, rows: list[Row]) -> Iterator[Price]:
+    for row in rows:
+        for readings in row.readings:
+            for amount in readings:
+                if amount.cost < 4 and not _overlap(row, amount, step.row, step.amount):
+                    yield Price(row, amount)
+
+
+def _inline_discount(step: Step, quantity: Quantity, price: Price, prices: list[Price]) -> Price | None:
+    gross, total = abs(quantity.value * price.amount.value), abs(step.amount.value)
+    if price.row is not step.row or gross <= total or price.amount.cost > PLAIN:
+        return None
+    between = [other for other in prices if other.row is step.row and other.amount.start >= price.amount.end]
+    for other in between:
+        if other.amount.cost < PLAIN and multiplies(
+            quantity.value, price.amount.value, total + abs(other.amount.value)
+        ):
+            return other
+    for figure in step.row.figures:
+        for rate in figure.values() if figure.start >= price.amount.end and figure is not quantity.figure else ():
+            if 0 < rate < 100 and multiplies(1 - rate / 100, gross, total) and figure.start != step.amount.start:
+                value = gross.quantize(total) - total
+                return Price(step.row, Amount(value, 0, figure.start, figure.end, f"{rate}% of {gross}"))
+    return None
+
+
+def _overlap(row: Row, part: Figure | Amount, other_row: Row, other: Figure | Amount) -> bool:
+    return row is other_row and part.start < other.end and other.start < part.end

@@ -1,0 +1,94 @@
+"""The rules in order: scan the lines, search for the sums, then read the rest of the receipt around them."""
+
+from dataclasses import dataclass, field
+
+from babel import Locale
+
+from hybrid_kie.checks import check_receipt
+from hybrid_kie.lexicon.products import Products
+from hybrid_kie.lexicon.vocabulary import Vocabulary
+from hybrid_kie.rules.attributes import ItemParser
+from hybrid_kie.rules.dates import calendar_of
+from hybrid_kie.rules.identifiers import fill_identifiers
+from hybrid_kie.rules.items import fill_items
+from hybrid_kie.rules.parties import fill_parties
+from hybrid_kie.rules.region import Region, find_region
+from hybrid_kie.rules.roles import list_choices
+from hybrid_kie.rules.rows import Row, make_rows
+from hybrid_kie.rules.scan import Scan, likely_decimals, scan_lines
+from hybrid_kie.rules.search import Solution, search
+from hybrid_kie.rules.sheet import Sheet
+from hybrid_kie.rules.summary import fill_summary
+from hybrid_kie.rules.when import fill_dates
+from hybrid_kie.schema import Candidate, Check, Document, Extraction
+
+_NO_RECEIPT = Check(name="receipt", passed=False, message="The text has no total and no priced items.")
+
+
+@dataclass(frozen=True)
+class Rules:
+    vocabulary: Vocabulary = field(default_factory=Vocabulary.load)
+    parser: ItemParser = field(default_factory=lambda: ItemParser(Products.load()))
+    locale: Locale | None = None
+
+    def apply(self, document: Document) -> Extraction:
+        scans = scan_lines(document, self.vocabulary)
+        region = find_region(scans, self.vocabulary, self.locale)
+        rows, solutions = self._solve(document, scans, region)
+        best = solutions[0]
+        if not _is_receipt(best, scans):
+            return Extraction(Sheet(document).receipt, checks=[_NO_RECEIPT.model_copy()])
+        sheet = Sheet(document)
+        end = best.summary[0].row if best.summary else None
+        fill_summary(sheet, rows, best, fill_items(sheet, rows, best.items, end, self.parser))
+        _offer_totals(sheet, solutions)
+        body = min((step.row.scan.index for step in best.items + best.summary if step.cost < 2), default=len(scans))
+        fill_parties(sheet, scans, body, self.vocabulary)
+        fill_dates(sheet, scans, calendar_of(tuple(self.vocabulary.languages)), region.order)
+        fill_identifiers(sheet, scans, self.vocabulary)
+        _fill_currency(sheet, region)
+        checks = check_receipt(sheet.receipt, sheet.evidence)
+        suspects = [] if all(check.passed for check in checks) else _suspects(rows, best)
+        return Extraction(sheet.receipt, sheet.evidence, checks + sheet.doubts, sheet.candidates, suspects)
+
+    def _solve(self, document: Document, scans: list[Scan], region: Region) -> tuple[list[Row], list[Solution]]:
+        """Search once for each number of decimals that the money may have."""
+        tries = []
+        for rank, decimals in enumerate(likely_decimals(scans, region.decimals)):
+            rows = make_rows(document, scans, self.vocabulary, decimals)
+            solutions = search(list_choices(rows), decimals)
+            tries.append((solutions[0].cost + 2 * rank, rows, solutions))
+        return min(tries, key=lambda tried: tried[0])[1:]
+
+
+def apply_rules(document: Document) -> Extraction:
+    """The rules' answer, with the shipped lexicons and no locale."""
+    return Rules().apply(document)
+
+
+def _is_receipt(solution: Solution, scans: list[Scan]) -> bool:
+    """It has a labelled sum, or a list of prices, or a receipt's title and a date."""
+    titled = any("title" in scan.tags for scan in scans) and any(scan.dates for scan in scans)
+    prices = sum(step.cost < 1 for step in solution.items)
+    return any(step.cost < 3.2 for step in solution.summary) or prices >= 3 - titled or solution.cost < 0
+
+
+def _offer_totals(sheet: Sheet, solutions: list[Solution]) -> None:
+    if sheet.receipt.total is not None:
+        others = [step for solution in solutions[1:] if (step := solution.total_step)]
+        rivals = [Candidate(step.amount.value, sheet.cite(step.row.span(step.amount))) for step in others]
+        sheet.offer("total", [Candidate(sheet.receipt.total, sheet.evidence["total"]), *rivals])
+
+
+def _fill_currency(sheet: Sheet, region: Region) -> None:
+    if region.currency:
+        note = None if region.currency_printed else "the currency of the receipt's country"
+        cue = [region.currency_cue] if region.currency_cue else []
+        sheet.receipt.currency = sheet.enter("currency", region.currency, *cue, by="lexicon", note=note)
+
+
+def _suspects(rows: list[Row], solution: Solution) -> list[int]:
+    """The lines from just above the first amount of the bill to just below the last."""
+    used = [step.row.scan.index for step in solution.items + solution.summary] or [0, len(rows)]
+    lines = {row.scan.index: row for row in rows if min(used) - 2 <= row.scan.index <= max(used) + 2}
+    return list(lines)

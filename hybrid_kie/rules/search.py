@@ -1,0 +1,196 @@
+"""A beam search down the rows for the reading that adds up.
+
+The items come first and the summary after them, and any row may be where the summary starts. Each step costs what
+its row's label and ink say, and each equation that holds earns a reward.
+"""
+
+from typing import NamedTuple
+
+from hybrid_kie.checks.equations import settles, tax_inclusion
+from hybrid_kie.rules.amounts import SCALE
+from hybrid_kie.rules.baskets import Basket, Trail, extend, unwind
+from hybrid_kie.rules.roles import CHANGE, DUE, ITEM, PAYMENT, ROUNDING, SUBTOTAL, TAX, TIP, TOTAL, Choices, Step
+
+WIDTH, MARGIN = 32, 9.0
+ITEMS_ADD_UP, ADJUSTMENTS_ADD_UP, CHANGE_ADDS_UP, REPEATED = 7.5, 5.0, 5.5, 1.2
+MISMATCH, OUT_OF_ORDER, NO_TOTAL, UNPRINTED_TOTAL = 3.0, 1.5, 3.0, 2.0
+
+
+class Ledger(NamedTuple):
+    """One way of reading the rows so far. Money is in thousandths."""
+
+    cost: float
+    baskets: dict[int, Basket]
+    """The readings of the rows above the summary."""
+    basket: Basket | None = None
+    """The one that a subtotal or total has confirmed."""
+    balance: int | None = None
+    """The last subtotal or total."""
+    pending: tuple[int, int, int] = (0, 0, 0)
+    """Since then: the adjustments other than tax, the tax, and how many rows they came from."""
+    adjusted: tuple[int, int] = (0, 0)
+    """Since the items: the adjustments other than tax, and the tax."""
+    total: int | None = None
+    paid: int = 0
+    change: int | None = None
+    trail: Trail = None
+
+
+class Solution(NamedTuple):
+    cost: float
+    items: list[Step]
+    summary: list[Step]
+    total: int | None
+    total_printed: bool
+    """If not, the total is the payment less the change."""
+
+    @property
+    def total_step(self) -> Step | None:
+        totals = [step for step in self.summary if step.role is TOTAL]
+        return totals[-1] if totals and self.total_printed else None
+
+
+def search(rows: list[Choices], decimals: int) -> list[Solution]:
+    """The best reading for each total that the receipt may have, best first."""
+    unit = SCALE // 10**decimals
+    baskets = {0: Basket(0.0, 0, 0, None)}
+    beam: list[Ledger] = []
+    for choices in rows:
+        fresh = Ledger(_plainest(baskets).cost, baskets)
+        grown = [ledger._replace(cost=ledger.cost + _skip(ledger, choices)) for ledger in beam]
+        baskets = extend(baskets, choices)
+        limit = min([_plainest(baskets).cost, *(ledger.cost for ledger in grown)]) + MARGIN
+        for ledger in (*beam, fresh):
+            for step in choices.in_summary:
+                hope = ITEMS_ADD_UP if step.role in (SUBTOTAL, TOTAL) else 0
+                if ledger.cost + step.cost - hope < limit and (taken := _take(ledger, step, unit)):
+                    grown.append(taken)
+        beam = _prune(grown)
+    beam.append(Ledger(_plainest(baskets).cost, baskets))
+    best: dict[int | None, tuple[Ledger, bool]] = {}
+    for ledger, printed in sorted((_close(ledger, unit) for ledger in beam), key=lambda closed: closed[0].cost):
+        best.setdefault(ledger.total, (ledger, printed))
+    return [
+        Solution(end.cost, unwind((end.basket or _plainest(end.baskets)).trail), unwind(end.trail), end.total, printed)
+        for end, printed in list(best.values())[:4]
+    ]
+
+
+def _plainest(baskets: dict[int, Basket]) -> Basket:
+    return next(iter(baskets.values()))
+
+
+def _prune(ledgers: list[Ledger]) -> list[Ledger]:
+    ledgers.sort(key=lambda ledger: ledger.cost)
+    kept: dict[object, Ledger] = {}
+    for ledger in ledgers:
+        if len(kept) == WIDTH or ledger.cost > ledgers[0].cost + MARGIN:
+            break
+        kept.setdefault((ledger.basket is not None or id(ledger.baskets), *ledger[3:9]), ledger)
+    return list(kept.values())
+
+
+def _skip(ledger: Ledger, choices: Choices) -> float:
+    """A row matters less once the bill is complete, or when it repeats a figure."""
+    role, units = choices.likeliest, abs(choices.row.amounts[0].units)
+    if role is CHANGE:
+        return choices.skip if ledger.change is None else 0.3
+    if role is PAYMENT:
+        return choices.skip if not ledger.paid else 0.3 if units == ledger.paid or ledger.change is not None else 1.0
+    if units in (ledger.balance, ledger.adjusted[1]) and role is not ITEM:
+        return min(choices.skip, 0.5)
+    if ledger.total is None:
+        return choices.skip * (0.7 if ledger.balance is not None and role is ITEM else 1.0)
+    return choices.skip * (0.4 if ledger.paid else 0.9) if role is TOTAL else choices.skip * 0.25
+
+
+def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
+    role, units = step.role, step.units
+    cost, trail = ledger.cost + step.cost, (step, ledger.trail)
+    if role is PAYMENT:
+        late = ledger.change is not None and bool(ledger.paid)
+        cost += OUT_OF_ORDER * (late + (ledger.balance is None))
+        return ledger._replace(cost=cost, paid=ledger.paid + units, trail=trail)
+    if role is CHANGE:
+        if ledger.change is not None and not (units and ledger.change and step.cost < 1):  # cash back, then change
+            return None
+        cost += OUT_OF_ORDER * ((ledger.change is not None) + (ledger.balance is None))
+        return ledger._replace(cost=cost, change=units + (ledger.change or 0), trail=trail)
+    if role is DUE:
+        settled = ledger.total and ledger.paid and max(abs(ledger.total) - ledger.paid, 0) == abs(units)
+        paid = abs(ledger.total or 0) if units else ledger.paid
+        return (
+            ledger._replace(cost=cost - (ADJUSTMENTS_ADD_UP if units else 0), paid=paid, trail=trail)
+            if settled
+            else None
+        )
+    if ledger.paid and role is not ROUNDING:
+        cost += OUT_OF_ORDER / (1 if role in (SUBTOTAL, TOTAL) else 3)
+    if role in (SUBTOTAL, TOTAL):
+        if role is SUBTOTAL and ledger.total is not None:
+            cost += OUT_OF_ORDER
+        return _balance(ledger, cost, units, role is TOTAL, unit, trail)
+    size = abs(_plainest(ledger.baskets).units if ledger.balance is None else ledger.balance)
+    if role is ROUNDING and abs(units) > max(100 * unit, size // 100):
+        return None
+    if size and abs(units) > size * (0.35 if role is TAX else 0.6 if role is TIP else 1):
+        cost += MISMATCH
+    tax = units if role is TAX else 0
+    (added, taxed, count), (all_added, all_taxed) = ledger.pending, ledger.adjusted
+    pending = (added + units - tax, taxed + tax, count + bool(units))
+    return ledger._replace(cost=cost, pending=pending, adjusted=(all_added + units - tax, all_taxed + tax), trail=trail)
+
+
+def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, trail: Trail) -> Ledger:
+    """Hold a subtotal or total against the items and against the last such figure."""
+    (added, tax, count), (all_added, all_tax) = ledger.pending, ledger.adjusted
+    basket, balance = ledger.basket, ledger.balance
+    if basket is None and (basket := _find_basket(ledger, units, unit)):
+        cost += basket.cost - _plainest(ledger.baskets).cost - ITEMS_ADD_UP
+        cost -= REPEATED * (balance is None and count > 0 and basket.units != units)
+    if balance is not None:
+        if tax_inclusion(balance + added, tax, units, unit * count) is not None:
+            exact = units in (balance + added + tax, balance + added)
+            cost -= REPEATED if units == balance else ADJUSTMENTS_ADD_UP - (not exact) - 2 * (abs(added + tax) <= unit)
+        elif not basket or tax_inclusion(basket.units + all_added, all_tax, units, unit * count) is None:
+            ratio = abs(units) / max(abs(balance + added + tax), 1)
+            cost += MISMATCH * (0.6 if 0.97 < ratio < 1.03 else 0.9 if 0.9 < ratio < 1.4 else 1.5)
+    elif not units:
+        cost += MISMATCH
+    total = units if final else ledger.total
+    return Ledger(cost, ledger.baskets, basket, units, (0, 0, 0), ledger.adjusted, total, *ledger[7:9], trail)
+
+
+def _find_basket(ledger: Ledger, units: int, unit: int) -> Basket | None:
+    added, tax = ledger.adjusted
+    wanted = (units - added - tax, units - added) if tax else (units - added,)
+    gaps = (0, unit, -unit) if unit == SCALE or ledger.pending[2] > 1 else (0,)
+    found = [
+        basket._replace(cost=basket.cost + 1.5) if gap else basket
+        for target in wanted
+        for gap in gaps
+        if (basket := ledger.baskets.get(target + gap)) and basket.size and basket.units
+    ]
+    return min(found, key=lambda basket: basket.cost) if found else None
+
+
+def _close(ledger: Ledger, unit: int) -> tuple[Ledger, bool]:
+    """Settle the payment against the total. Where no final total is printed, the payment may stand in for it."""
+    added, tax, count = ledger.pending
+    change, total = ledger.change or 0, ledger.total
+    cost = ledger.cost + (NO_TOTAL if total is None else 0.9 * count)
+    owed = ledger.balance if total is None else total
+    if ledger.paid and owed is not None:
+        if any(settles(ledger.paid, change, owed + extra, unit, cash=True) for extra in (0, added)):
+            cost -= CHANGE_ADDS_UP if change else REPEATED * 1.5
+        elif ledger.change is not None or ledger.paid < abs(owed):
+            cost += MISMATCH * 0.8
+    elif change:
+        cost += MISMATCH * 0.8
+    closed = ledger._replace(cost=cost)
+    kept = ledger.paid - change
+    if kept > 0 and (total is None or (count and abs(kept - total) >= 5 * unit)):
+        implied = _balance(ledger, ledger.cost + UNPRINTED_TOTAL, kept, True, unit, ledger.trail)
+        if implied.cost < closed.cost and (total is None or implied.cost < ledger.cost):
+            return implied, False
+    return closed, True

@@ -1,0 +1,71 @@
+"""The values found so far, each entered together with its evidence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeVar
+
+from hybrid_kie.rules.amounts import Amount
+from hybrid_kie.rules.rows import Row
+from hybrid_kie.schema import Candidate, Check, Document, Evidence, Extraction, Method, Receipt, Span
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Sheet:
+    document: Document
+    receipt: Receipt = field(default_factory=Receipt)
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    doubts: list[Check] = field(default_factory=list)
+    """Failed checks that only the rules can make, such as an ambiguous date."""
+
+    def cite(self, *spans: Span, by: Method = "rule", note: str | None = None) -> Evidence:
+        """Evidence whose confidence is, so far, only the OCR's."""
+        confidence = min(self._ink_confidence(span) for span in spans)
+        return self.document.evidence(*spans, by=by, confidence=confidence, note=note)
+
+    def enter(self, path: str, value: Value, *spans: Span, by: Method = "rule", note: str | None = None) -> Value:
+        self.evidence[path] = self.cite(*spans, by=by, note=note) if spans else Evidence(by=by, note=note)
+        return value
+
+    def enter_amount(self, path: str, row: Row, amount: Amount) -> None:
+        self.evidence[path] = self.cite(row.span(amount), note=amount.repair)
+
+    def enter_sum(self, path: str, parts: Sequence[tuple[Row, Amount]], unsigned: bool = False) -> Decimal:
+        """The one amount, or the sum of several."""
+        values = [abs(amount.value) if unsigned else amount.value for _, amount in parts]
+        if len(parts) == 1:
+            self.enter_amount(path, *parts[0])
+        else:
+            spans = [row.span(amount) for row, amount in parts]
+            self.evidence[path] = self.cite(*spans, by="arithmetic", note=" + ".join(map(str, values)))
+        return sum(values[1:], values[0])
+
+    def text(self, span: Span) -> str:
+        return self.document.lines[span.line].text[span.start : span.end]
+
+    def offer(self, name: str, candidates: Iterable[Candidate]) -> None:
+        """Fill a field with the first of its candidates, and keep the distinct ones for the language model."""
+        distinct: dict[object, Candidate] = {}
+        for candidate in candidates:
+            distinct.setdefault(candidate.value, candidate)
+        if distinct:
+            self.candidates[name] = list(distinct.values())[:5]
+            value, self.evidence[name] = self.candidates[name][0]
+            setattr(self.receipt, name, value)
+
+    def _ink_confidence(self, span: Span) -> float:
+        line = self.document.lines[span.line]
+        rivals = [sum(p for _, p in others) for at, others in line.runners_up.items() if span.start <= at < span.end]
+        return max(min([line.confidence, *(1 - share for share in rivals)]), 0.0)
+
+
+def note_rereading(extraction: Extraction, again: Document, first: Document) -> None:
+    """Say so in the evidence of each value whose line came out differently the second time."""
+    before = {line.text for line in first.lines}
+    changed = {place for place, line in zip(again.places, again.lines, strict=True) if line.text not in before}
+    for found in extraction.evidence.values():
+        if (found.page, found.line) in changed:
+            found.note = "; ".join(filter(None, ["the line was read a second time", found.note]))

@@ -1,0 +1,86 @@
+"""Which of the printed dates is the purchase's, and which way round to read it."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable
+
+from hybrid_kie.rules.dates import Calendar, Order, PrintedDate
+from hybrid_kie.rules.scan import Scan
+from hybrid_kie.rules.sheet import Sheet
+from hybrid_kie.schema import Candidate, Check
+
+_LABEL_COSTS = {"date": -1.5, "number": -0.5, "other date": 3.0, "due date": 5.0}
+
+
+def fill_dates(sheet: Sheet, scans: list[Scan], calendar: Calendar, order: Order | None) -> None:
+    printed = [(scan, date) for scan in scans for date in scan.dates][:200]
+    order = _own_order(date for _, date in printed) or order
+    spelt = {day for _, date in printed if not date.separator for day in date.readings.values()}
+    repeats = Counter(frozenset(date.readings.values()) for _, date in printed)
+    ranked = []
+    for scan, date in printed:
+        label = _label(scans, scan, date)
+        days = _days(scan, date, calendar, order, spelt)
+        if label == "due date" and len(days) == 1 and sheet.receipt.due_date is None:
+            sheet.receipt.due_date = sheet.enter("due_date", days[0], scan.span(date.start, date.end))
+        cost = date.cost + _LABEL_COSTS.get(label, 0) + scan.index / len(scans) - 1.2 * bool(scan.times)
+        cost += 1.0 * (len(scan.words) > 7) - 0.7 * (repeats[frozenset(date.readings.values())] > 1)
+        cost += 2.5 * (not 2000 <= days[0].year <= datetime.date.today().year + 1) + 0.5 * (len(days) > 1)
+        if cost < 4.2:
+            ranked.append((cost, days, scan, date))
+    ranked.sort(key=lambda entry: entry[0])
+    offers = (
+        Candidate(day, sheet.cite(scan.span(date.start, date.end))) for _, days, scan, date in ranked for day in days
+    )
+    sheet.offer("date", offers)
+    if ranked and len(days := ranked[0][1]) > 1:
+        sheet.receipt.date = None
+        text = sheet.evidence.pop("date").text
+        message = f"{text} is {' or '.join(map(str, days))}, and nothing on the page says which. Give a locale."
+        sheet.doubts.append(Check(name="date", passed=False, message=message))
+    _fill_time(sheet, scans, ranked[0][2].index if ranked else 0)
+
+
+def _own_order(dates: Iterable[PrintedDate]) -> Order | None:
+    """The order shown by dates that can be read only one way round."""
+    shown = {order for date in dates if date.separator and not date.cost for order in _day_month_orders(date)}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _day_month_orders(date: PrintedDate) -> list[Order]:
+    orders = [order for order in date.readings if order != "ymd"]
+    return orders if len(orders) == 1 else []
+
+
+def _days(
+    scan: Scan, date: PrintedDate, calendar: Calendar, order: Order | None, spelt: set[datetime.date]
+) -> list[datetime.date]:
+    """The days that a printed date may mean: one, if anything decides."""
+    readings = dict(date.readings)
+    weekdays = {calendar.weekdays[word.key] for word in scan.words if word.key in calendar.weekdays}
+    for fits in (
+        lambda _, day: day in spelt,
+        lambda _, day: day.year <= datetime.date.today().year + 1,
+        lambda way, _: way != "ymd" or order == "ymd",
+        lambda _, day: day.weekday() in weekdays,
+        lambda way, _: way == (order or ("dmy" if date.separator == "." else None)),
+    ):
+        readings = {way: day for way, day in readings.items() if fits(way, day)} or readings
+    return list(dict.fromkeys(readings.values()))
+
+
+def _label(scans: list[Scan], scan: Scan, date: PrintedDate) -> str:
+    """The nearest label to the left of the date, or above a date that stands alone."""
+    phrases = [phrase for phrase in scan.keywords if phrase.end <= date.start]
+    if not scan.words and scan.index and not scans[scan.index - 1].dates:
+        phrases = scans[scan.index - 1].keywords
+    labels = [label for phrase in phrases[-3:] for label in _LABEL_COSTS if label in phrase.labels]
+    return max(labels[-2:], key=_LABEL_COSTS.__getitem__, default="")
+
+
+def _fill_time(sheet: Sheet, scans: list[Scan], date_line: int) -> None:
+    """The time nearest the date. Two times on a line without one are opening hours."""
+    timed = [scan for scan in scans if len(scan.times) == 1 or (scan.times and scan.dates)]
+    if scan := min(timed, key=lambda scan: abs(scan.index - date_line) - 2 * ("time" in scan.tags), default=None):
+        time, start, end = scan.times[0]
+        sheet.receipt.time = sheet.enter("time", time, scan.span(start, end))
