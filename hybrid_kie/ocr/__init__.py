@@ -1,11 +1,38 @@
 """OCR engines: pixels to text boxes."""
 
-from hybrid_kie.ocr.engine import OcrEngine, Pixels, Quad, TextBox, quad_of, size_of
+from collections.abc import Callable
+from pathlib import Path
+
+from hybrid_kie.ocr.engine import OcrEngine, Pixels, Quad, TextBox, padded, quad_of, size_of
+from hybrid_kie.ocr.models import models_in
+from hybrid_kie.ocr.paddle import PaddleOcr
 from hybrid_kie.ocr.ppocr import PpOcr
+from hybrid_kie.ocr.tesseract import Tesseract
+from hybrid_kie.schema import SettingsError
+
+ENGINES: dict[str, Callable[[], OcrEngine]] = {"ppocr": PpOcr, "paddleocr": PaddleOcr, "tesseract": Tesseract}
 
 
-def load_engine(name_or_folder: str = "ppocr") -> OcrEngine:
-    return PpOcr()
+def load_engine(name_or_folder: str | Path = "ppocr") -> OcrEngine:
+    """One of `ENGINES`, or the default one with a folder of PP-OCR models. Models load on first use."""
+    if isinstance(name_or_folder, str) and name_or_folder in ENGINES:
+        return ENGINES[name_or_folder]()
+    if name_or_folder and (folder := Path(name_or_folder).expanduser()).is_dir():
+        return PpOcr(models_in(folder))
+    raise SettingsError(f"unknown OCR engine '{name_or_folder}': give {', '.join(ENGINES)} or a folder of models")
 
 
-__all__ = ["OcrEngine", "Pixels", "Quad", "TextBox", "load_engine", "quad_of", "size_of"]
+__all__ = [
+    "ENGINES",
+    "OcrEngine",
+    "PaddleOcr",
+    "Pixels",
+    "PpOcr",
+    "Quad",
+    "Tesseract",
+    "TextBox",
+    "load_engine",
+    "padded",
+    "quad_of",
+    "size_of",
+]

@@ -8,73 +8,62 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid_kie.ocr.blobs import quads_in
 from hybrid_kie.ocr.engine import Pixels, Quad, size_of
 from hybrid_kie.ocr.runtime import compile_for_pixels, read_model
+from hybrid_kie.schema import SettingsError
 
 FIRST_AREA = 600_000  # pixels of the first look
-MIN_SIDE = 480  # a long receipt is never shrunk narrower than this
+MIN_SIDE = 416  # a long receipt is never shrunk narrower than this
 MAX_ZOOM = 2.5
-SMALL_PRINT, GOOD_PRINT = 12, 18  # heights of a text box as the detector sees it
-INK, SURE = 0.3, 0.5  # least probability of a text pixel, and of a box on average
-UNCLIP = 1.6  # the model marks the core of a line; this grows it back
+MAX_AREA = 20_000_000
+TILE_AREA, TILE_MARGIN = 1_200_000, 64  # a larger look is taken in bands, to bound memory
+SMALL_PRINT, GOOD_PRINT = 12, 17  # heights of a text box as the detector sees it
 
 
 class Detector:
     def __init__(self, path: Path) -> None:
-        self._request = compile_for_pixels(read_model(path), [127.5] * 3, [127.5] * 3, "LATENCY").create_infer_request()
+        model = read_model(path)
+        if len(model.output().partial_shape) != 4:
+            raise SettingsError(f"{path} is not a text detector")
+        self._request = compile_for_pixels(model, "LATENCY", kept_kernels=500).create_infer_request()
         self._lock = threading.Lock()
 
     def find(self, image: Pixels) -> list[Quad]:
+        """Take a quick look at the whole page, and a closer one at its text if the print turns out small."""
         height, width = image.shape[:2]
-        scale = min(max(math.sqrt(FIRST_AREA / (height * width)), min(MIN_SIDE / min(height, width), 1)), MAX_ZOOM)
-        quads = self._find_at(image, scale)
+        zoom = min(max(math.sqrt(FIRST_AREA / (height * width)), min(MIN_SIDE / min(height, width), 1)), MAX_ZOOM)
+        quads = self._look(image, zoom)
+        if not quads and zoom < 0.5:
+            quads = self._look(image, zoom := 2 * zoom)
         if not quads:
-            return quads
+            return []
         print_size = float(np.median([min(size_of(quad)) for quad in quads]))
-        if print_size * scale >= SMALL_PRINT:
+        if print_size * zoom >= SMALL_PRINT or zoom == MAX_ZOOM:
             return quads
         corners = np.concatenate(quads)
-        x0, y0 = np.maximum(corners.min(0) - 4 * print_size, 0).astype(int)
-        x1, y1 = (corners.max(0) + 4 * print_size).astype(int)
-        return [quad + np.array([x0, y0]) for quad in self._find_at(image[y0:y1, x0:x1], GOOD_PRINT / print_size)]
+        start = np.maximum(corners.min(0) - 6 * print_size, 0).astype(int)
+        (x0, y0), (x1, y1) = start, (corners.max(0) + 6 * print_size).astype(int)
+        return [quad + start for quad in self._look(image[y0:y1, x0:x1], min(GOOD_PRINT / print_size, MAX_ZOOM))]
 
-    def _find_at(self, image: Pixels, scale: float) -> list[Quad]:
+    def _look(self, image: Pixels, zoom: float) -> list[Quad]:
         size = np.array(image.shape[1::-1])
-        seen = np.maximum(np.round(size * scale / 32), 1).astype(int) * 32
-        small = cv2.resize(image, seen.tolist(), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
-        with self._lock:
-            heat = self._request.infer(small[None])[0][0, 0]
-        return [quad * size / seen for quad in _quads(heat)]
+        zoom = min(zoom, math.sqrt(MAX_AREA / size.prod()))
+        seen = np.maximum(np.round(size * zoom / 32), 1).astype(int) * 32
+        while zoom < 0.5 and min(image.shape[:2]) > 1:  # halving is far quicker than averaging by any other factor
+            even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+            image, zoom = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)), 2 * zoom
+        small = np.asarray(cv2.resize(image, seen.tolist(), interpolation=cv2.INTER_LINEAR))
+        return [quad * size / seen for quad in quads_in(self._heat(small))]
 
-
-def _quads(heat: NDArray[np.float32]) -> list[Quad]:
-    mask = cv2.dilate((heat > INK).astype(np.uint8), np.ones((2, 2), np.uint8))
-    blobs = []
-    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, w, h = cv2.boundingRect(contour)
-        inside = mask[y : y + h, x : x + w] * 0
-        cv2.drawContours(inside, [contour], 0, 1, cv2.FILLED, offset=(-x, -y))
-        weights = heat[y : y + h, x : x + w] * inside
-        if min(w, h) >= 3 and weights.sum() >= SURE * np.count_nonzero(inside):
-            blobs.append((contour[:, 0].astype(float), *_axis(weights)))
-    # A short blob has no direction of its own, so it takes that of the long ones.
-    long = [angle for _, angle, stretch in blobs if stretch > 3 and abs(angle) < math.pi / 4]
-    usual = float(np.median(long)) if long else 0.0
-    return [_grown(points, angle if stretch > 3 else usual) for points, angle, stretch in blobs]
-
-
-def _axis(weights: NDArray[np.float32]) -> tuple[float, float]:
-    """A blob's lean, within 45° of level, and how many times longer than thick it is."""
-    m = cv2.moments(weights)
-    spread, mean = math.hypot(m["mu20"] - m["mu02"], 2 * m["mu11"]), m["mu20"] + m["mu02"]
-    angle = math.atan2(2 * m["mu11"], m["mu20"] - m["mu02"]) / 2
-    return (angle + math.pi / 4) % (math.pi / 2) - math.pi / 4, math.sqrt((mean + spread) / max(mean - spread, 1e-6))
-
-
-def _grown(points: NDArray[np.float64], angle: float) -> Quad:
-    axes = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-    level = points @ axes.T
-    (x0, y0), (x1, y1) = level.min(0), level.max(0)
-    margin = UNCLIP * (x1 - x0) * (y1 - y0) / (2 * (x1 - x0 + y1 - y0))
-    x0, y0, x1, y1 = x0 - margin, y0 - margin, x1 + margin, y1 + margin
-    return np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)]) @ axes
+    def _heat(self, image: Pixels) -> NDArray[np.float32]:
+        height, width = image.shape[:2]
+        if height * width <= TILE_AREA:
+            with self._lock:
+                return self._request.infer(np.ascontiguousarray(image[None]))[0][0, 0]
+        axis = int(width > height)
+        middle = image.shape[axis] // 64 * 32
+        first = np.split(image, [middle + TILE_MARGIN], axis)[0]
+        second = np.split(image, [middle - TILE_MARGIN], axis)[1]
+        halves = np.split(self._heat(first), [middle], axis)[0], np.split(self._heat(second), [TILE_MARGIN], axis)[1]
+        return np.concatenate(halves, axis)

@@ -25,6 +25,13 @@ def size_of(quad: Quad) -> tuple[float, float]:
     return (math.dist(a, b) + math.dist(d, c)) / 2, (math.dist(a, d) + math.dist(b, c)) / 2
 
 
+def padded(quad: Quad, sideways: float, upwards: float) -> Quad:
+    """The quad grown on each side by these shares of its height."""
+    width, height = size_of(quad)
+    across, down = (quad[1] - quad[0]) * height / max(width, 1e-6) * sideways, (quad[3] - quad[0]) * upwards
+    return quad + np.array([-across - down, across - down, across + down, down - across])
+
+
 @dataclass(frozen=True, eq=False)
 class TextBox:
     """A run of text on one row: a word, a cell or a whole line."""

@@ -1,65 +1,85 @@
-"""What the text says: PP-OCR's recogniser, on one strip for each core at a time."""
+"""What the text says: PP-OCR's recogniser, on one strip for each core at a time.
 
+Recognition is most of the work of reading a page. So the default model first glances at each strip, at two thirds
+of the height it was trained on, and only the strips that leave it in doubt are read in full.
+"""
+
+import math
 import threading
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from hybrid_kie.ocr.ctc import decode
-from hybrid_kie.ocr.engine import Pixels, Quad, TextBox
+from hybrid_kie.ocr.engine import Pixels, Quad, TextBox, padded, size_of
 from hybrid_kie.ocr.runtime import compile_for_pixels, openvino, read_model
 from hybrid_kie.ocr.strips import cut_strip
+from hybrid_kie.ocr.surgery import allow_any_height, keep_latin
 from hybrid_kie.schema import SettingsError
 
 HEIGHT = 48
-LOOK_ALIKES = dict(zip("。、‘’“”—–−·•【】《》〔〕", ".,''\"\"---··[]<>()", strict=True))
+GLANCE_HEIGHT, GLANCE_WIDTH, GLANCE_TRIM = 32, 0.87, 0.1  # pixels; share of the full width; of the height, each side
+WIDTH_STEP = 1.12  # strips come in few widths, since each new one costs as much to prepare as to read
+DOUBTFUL_DIGIT, DOUBTFUL_LETTER = 0.1, 0.3  # a runner-up this likely calls for a full reading
 
 
 class Recogniser:
-    def __init__(self, path: Path, characters: Sequence[str] | None = None, latin_only: bool = False) -> None:
+    def __init__(self, path: Path, characters: Sequence[str] | None = None, tuned: bool = False) -> None:
+        """`tuned` is for the default model alone: Latin output, and a glance before reading in full."""
         model = read_model(path)
-        self._alphabet = ["", *(characters or _own_characters(model, path)), " "]
-        if latin_only:
-            model, self._alphabet = _keep_latin(model, self._alphabet)
-        self._queue = openvino().AsyncInferQueue(compile_for_pixels(model, [127.5] * 3, [127.5] * 3, "THROUGHPUT"))
+        self._alphabet = ["", *(characters or characters_of(model, path)), " "]
+        classes = model.output().partial_shape
+        if len(classes) != 3 or not classes[2].compatible(openvino().Dimension(len(self._alphabet))):
+            raise SettingsError(f"{path} is not a recogniser for a dictionary of {len(self._alphabet) - 2} characters")
+        if tuned:
+            model, self._alphabet = keep_latin(model, self._alphabet)
+            allow_any_height(model)  # second, as reshaping rewrites the output layer
+        self._glances = tuned
+        self._queue = openvino().AsyncInferQueue(compile_for_pixels(model, "THROUGHPUT", kept_kernels=5000))
         self._queue.set_callback(lambda request, keep: keep(request.get_output_tensor().data[0].copy()))
         self._lock = threading.Lock()
 
+    def skim(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
+        """Read a page's strips, each only as closely as it needs."""
+        if not self._glances:
+            return self.read(image, quads)
+        strips = [cut_strip(image, padded(q, 0, -GLANCE_TRIM), GLANCE_HEIGHT, _width(q, GLANCE_WIDTH)) for q in quads]
+        boxes = self._run(strips, quads)
+        doubtful = [index for index, box in enumerate(boxes) if _in_doubt(box)]
+        for index, box in zip(doubtful, self.read(image, [quads[index] for index in doubtful]), strict=True):
+            boxes[index] = box
+        return boxes
+
     def read(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
-        steps: list[list[Any]] = [[] for _ in quads]
+        return self._run([cut_strip(image, quad, HEIGHT, _width(quad)) for quad in quads], quads)
+
+    def _run(self, strips: Sequence[Pixels], quads: Sequence[Quad]) -> list[TextBox]:
+        steps: list[list[Any]] = [[] for _ in strips]
         with self._lock:
-            for quad, found in zip(quads, steps, strict=True):
-                self._queue.start_async(cut_strip(image, quad, HEIGHT)[None], found.append)
+            for index in sorted(range(len(strips)), key=lambda index: -strips[index].size):  # so cores end together
+                self._queue.start_async(strips[index][None], steps[index].append)
             self._queue.wait_all()
         return [decode(found[0], self._alphabet, quad) for quad, found in zip(quads, steps, strict=True)]
 
 
-def _own_characters(model: Any, path: Path) -> list[str]:
+def characters_of(model: Any, path: Path) -> list[str]:
     if not model.has_rt_info(["framework", "character"]):
-        raise SettingsError(f"{path} lists no characters: put its dictionary beside it as a .txt file")
+        raise SettingsError(f"{path} lists no characters: put its dictionary beside it, as the only .txt file")
     return model.get_rt_info(["framework", "character"]).astype(str).removesuffix("\n").split("\n")
 
 
-def _latin(char: str) -> str | None:
-    """The character as a Latin receipt would print it, if it might."""
-    if char and unicodedata.east_asian_width(char) == "F":
-        char = unicodedata.normalize("NFKC", char)[0]
-    char = LOOK_ALIKES.get(char, char)
-    return char if char < "ƀ" or char in "ȘșȚțƠơƯư№™" or "Ḁ" <= char <= "ỹ" or "₠" <= char <= "₿" else None
+def _width(quad: Quad, share: float = 1.0) -> int:
+    across, down = size_of(quad)
+    wanted = min(max(share * HEIGHT * across / max(down, 1), 32), 4000)
+    return 8 * round(WIDTH_STEP ** round(math.log(wanted, WIDTH_STEP)) / 8)
 
 
-def _keep_latin(model: Any, alphabet: list[str]) -> tuple[Any, list[str]]:
-    """Cut the output layer to Latin characters, adding each wide look-alike's probability to its plain form."""
-    ov = openvino()
-    ops = ov.opset13
-    kept = {index: plain for index, char in enumerate(alphabet) if (plain := _latin(char)) is not None}
-    latin = list(dict.fromkeys(kept.values()))
-    layers = model.get_ordered_ops()
-    product, bias = (next(op for op in layers[::-1] if op.get_type_name() == kind) for kind in ("MatMul", "Add"))
-    weights, offsets = (op.input_value(1).get_node().get_data()[..., list(kept)].copy() for op in (product, bias))
-    scores = ops.softmax(ops.add(ops.matmul(product.input_value(0), weights, False, False), offsets), 2)
-    merge = np.eye(len(latin), dtype=np.float32)[[latin.index(plain) for plain in kept.values()]]
-    return ov.Model([ops.matmul(scores, merge, False, False)], model.get_parameters()), latin
+def _in_doubt(box: TextBox) -> bool:
+    for index, [(other, chance), *_] in box.runners_up.items():
+        char = box.text[index]
+        if char.isdigit() or other.isdigit():
+            if chance > DOUBTFUL_DIGIT:
+                return True
+        elif chance > DOUBTFUL_LETTER and char.casefold() != other.casefold():
+            return True
+    return box.confidence < 0.9

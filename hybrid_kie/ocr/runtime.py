@@ -37,11 +37,15 @@ def read_model(path: Path) -> Any:
         raise SettingsError(f"{path} is not a model that OpenVINO can read") from error
 
 
-def compile_for_pixels(model: Any, mean: list[float], scale: list[float], hint: str) -> Any:
-    """Compile a PP-OCR model so that it takes RGB bytes. OpenVINO picks bf16 where the processor has it."""
+def compile_for_pixels(model: Any, hint: str, kept_kernels: int) -> Any:
+    """Compile a PP-OCR model so that it takes RGB bytes. OpenVINO picks bf16 where the processor has it.
+
+    Each new input size makes about a hundred kernels, which `kept_kernels` stops from piling up.
+    """
     ov = openvino()
     steps = ov.preprocess.PrePostProcessor(model)
     steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
     steps.input().model().set_layout(ov.Layout("NCHW"))
-    steps.input().preprocess().convert_element_type(ov.Type.f32).reverse_channels().mean(mean).scale(scale)
-    return _core().compile_model(steps.build(), "CPU", {"PERFORMANCE_HINT": hint, "ENABLE_CPU_PINNING": False})
+    steps.input().preprocess().convert_element_type(ov.Type.f32).reverse_channels().mean(127.5).scale(127.5)
+    settings = {"PERFORMANCE_HINT": hint, "ENABLE_CPU_PINNING": False, "CPU_RUNTIME_CACHE_CAPACITY": kept_kernels}
+    return _core().compile_model(steps.build(), "CPU", settings)

@@ -18,7 +18,7 @@ def page_of(
     inked = [box for box in boxes if box.text.strip()]
     quads = [box.quad for box in inked]
     lines = [line_of([inked[index] for index in row]) for row in find_rows(quads, flat)]
-    skew = round(math.degrees(lean_of(np.array(quads))), 1) if quads else 0.0
+    skew = round(math.degrees(lean_of(quads)), 1) if quads else 0.0
     return Page(lines=lines, width=width, height=height, skew=skew)
 
 

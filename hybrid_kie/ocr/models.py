@@ -1,0 +1,57 @@
+"""Where PP-OCR's model files are: in RapidOCR's wheel, or in a folder of the user's own."""
+
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+
+import yaml
+
+from hybrid_kie.schema import SettingsError
+
+
+@dataclass(frozen=True)
+class Models:
+    detector: Path
+    recogniser: Path
+    characters: list[str] | None = None
+    """The recogniser's dictionary, unless the model file holds it."""
+    tuned: bool = False
+    """The recogniser is the default one, whose graph we know well enough to trim."""
+
+
+def default_models() -> Models:
+    folder = Path(str(distribution("rapidocr").locate_file("rapidocr/models")))
+    return Models(folder / "PP-OCRv6_det_small.onnx", folder / "PP-OCRv6_rec_small.onnx", tuned=True)
+
+
+def models_in(folder: Path) -> Models:
+    """ONNX files with "det" or "rec" in their own or their folder's name. The default stands in for a missing one."""
+    detector, recogniser = _only(folder, "det"), _only(folder, "rec")
+    if not detector and not recogniser:
+        raise SettingsError(f"{folder} holds no PP-OCR model: expected .onnx files with 'det' or 'rec' in the name")
+    default = default_models()
+    if not recogniser:
+        return Models(detector or default.detector, default.recogniser, tuned=True)
+    return Models(detector or default.detector, recogniser, _dictionary_beside(recogniser))
+
+
+def _only(folder: Path, role: str) -> Path | None:
+    found = [
+        path
+        for path in sorted([*folder.glob("*.onnx"), *folder.glob("*/*.onnx")])
+        if role in (path.resolve().parent.name if path.stem == "inference" else path.stem).lower()
+    ]
+    if len(found) > 1:
+        raise SettingsError(f"{folder} holds several '{role}' models: {', '.join(map(str, found))}")
+    return found[0] if found else None
+
+
+def _dictionary_beside(model: Path) -> list[str] | None:
+    """PaddleOCR exports it within a YAML file; older models come with one character on each line."""
+    settings, lists = model.with_suffix(".yml"), sorted(model.parent.glob("*.txt"))
+    try:
+        if settings.exists():
+            return [str(char) for char in yaml.safe_load(settings.read_bytes())["PostProcess"]["character_dict"]]
+        return lists[0].read_text(encoding="utf-8-sig").removesuffix("\n").split("\n") if len(lists) == 1 else None
+    except (yaml.YAMLError, KeyError, TypeError, UnicodeError) as error:
+        raise SettingsError(f"cannot read the character dictionary beside {model}: {error!r}") from error
