@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,9 +11,10 @@ from hybrid_kie.lexicon.files import SHIPPED, Entry, read_sections
 from hybrid_kie.lexicon.folding import normalise
 
 SECTIONS = frozenset(
-    {"abbreviations", "brands", "categories", "conversions", "counts", "numbers", "packs", "sizes", "units", "words"}
+    {"brands", "categories", "words", "abbreviations", "affixes", "ranks", "not groceries"}
+    | {"units", "conversions", "counts", "packs", "sizes", "numbers", "links"}
 )
-"""A `brands` heading may name a category after a colon, as in `[brands: dairy]`."""
+"""Two take a remark after a colon: `[brands: dairy]` and `[categories: product first]`."""
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d{1,9}(\.\d{1,18})?")
@@ -24,11 +25,15 @@ def key_of(phrase: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", normalise(phrase))
 
 
-class Brand(NamedTuple):
+class Term(NamedTuple):
+    """One spelling of an entry."""
+
     name: str
-    category: str | None = None
+    spelling: str
     doubtful: bool = False
-    """The spelling is a plain word too, so it needs support from the rest of the line."""
+    """The spelling means other things too, so it needs support from the rest of its line."""
+    remark: str = ""
+    """From the heading: a brand's category, or a product word's place in a name."""
 
 
 class Conversion(NamedTuple):
@@ -40,49 +45,59 @@ class Products:
     """Tables by `key_of` a spelling. Where two entries share a spelling, the later one holds."""
 
     def __init__(self, sections: Mapping[str, Sequence[Entry]]) -> None:
-        def table(section: str, with_name: bool = True) -> dict[str, str]:
-            return {key: entry.name for entry in sections.get(section, ()) for key in _keys(entry, with_name)}
+        def table(section: str, named: bool = True) -> dict[str, Term]:
+            return dict(_terms(sections, section, named))
 
-        self.units, self.counts = table("units"), table("counts")
-        self.packs, self.sizes, self.words = table("packs"), table("sizes"), table("words")
-        self.categories = table("categories", with_name=False)
-        self.abbreviations = table("abbreviations", with_name=False)
-        self.brands = dict(_brands(sections))
-        self.numbers = {key: _number(e, e.name) for e in sections.get("numbers", ()) for key in _keys(e, False)}
-        self.conversions = {entry.name: _conversion(entry) for entry in sections.get("conversions", ())}
+        self.brands, self.units, self.counts = table("brands"), table("units"), table("counts")
+        self.packs, self.sizes, self.links = table("packs"), table("sizes"), table("links")
+        self.categories = table("categories", named=False)
+        self.abbreviations = table("abbreviations", named=False)
+        self.words = table("words", named=False) | self.categories
+        signs = (*_terms(sections, "currencies", True), *_terms(sections, "currency signs", False))
+        self.currencies = {key: sign for key, sign in signs if "$" not in sign.spelling}
+        self.numbers = {key_of(word): _number(e, e.name) for e in sections["numbers"] for word in e.spellings}
+        self.ranks = {category: _number(e, e.name) for e in sections["ranks"] for category in e.spellings}
+        self.conversions = {entry.name: _conversion(entry) for entry in sections["conversions"]}
+        self.not_groceries = {entry.name for entry in sections["not groceries"]}
+        self.articles, self.prefixes, self.endings = (
+            [key_of(affix) for entry in sections["affixes"] if entry.name == kind for affix in entry.spellings]
+            for kind in ("articles", "prefixes", "endings")
+        )
 
     @staticmethod
     def load(extra: Sequence[Path] = ()) -> "Products":
-        """The shipped lexicons, then the user's files and folders."""
-        return Products(read_sections([SHIPPED / "products", *map(Path, extra)])) if extra else _shipped()
+        """The shipped lexicons and the extra files or folders, read once."""
+        return _load(*map(Path, extra))
 
 
-@lru_cache(maxsize=1)
-def _shipped() -> Products:
-    return Products(read_sections([SHIPPED / "products"]))
+@cache
+def _load(*extra: Path) -> Products:
+    return Products(read_sections([SHIPPED / "countries.txt", SHIPPED / "products", *extra]))
 
 
-def _keys(entry: Entry, with_name: bool) -> list[str]:
-    spellings = (entry.name, *entry.spellings) if with_name else entry.spellings
-    if not spellings:
-        raise entry.error(f"'{entry.name}' needs its spellings, as in '{entry.name} = one | another'")
-    keys = list(map(key_of, spellings))
-    if not all(keys):
-        raise entry.error("a spelling has no letter or digit")
-    return keys
-
-
-def _brands(sections: Mapping[str, Sequence[Entry]]) -> Iterator[tuple[str, Brand]]:
-    for heading, entries in sections.items():
-        section, _, category = heading.partition(":")
-        for entry in entries if section.strip() == "brands" else ():
-            for key, spelling in zip(_keys(entry, True), (entry.name, *entry.spellings), strict=True):
-                yield key, Brand(entry.name.rstrip("?"), category.strip() or None, spelling.endswith("?"))
+def _terms(sections: Mapping[str, Sequence[Entry]], section: str, named: bool) -> Iterator[tuple[str, Term]]:
+    """A section's spellings under all its headings, users' files last. In a named one, the name is a spelling."""
+    entries = [
+        (entry, heading.partition(":")[2].strip())
+        for heading, listed in sections.items()
+        if heading.partition(":")[0].strip() == section
+        for entry in listed
+    ]
+    users_files = {file for file in {entry.file for entry, _ in entries} if not file.is_relative_to(SHIPPED)}
+    for entry, remark in sorted(entries, key=lambda pair: pair[0].file in users_files):
+        spellings = (entry.name, *entry.spellings) if named else entry.spellings
+        if not spellings:
+            raise entry.error(f"{entry.name!r} needs its spellings, as in '{entry.name} = one | another'")
+        if any("=" in spelling for spelling in spellings):
+            raise entry.error("a second '=': part the spellings with '|'")
+        for spelling in spellings:
+            if key := key_of(spelling):
+                yield key, Term(entry.name.rstrip("?"), spelling.rstrip("?"), spelling.endswith("?"), remark)
 
 
 def _number(entry: Entry, text: str) -> Decimal:
     if not _NUMBER.fullmatch(text) or not Decimal(text):
-        raise entry.error(f"'{text}' is not a positive number such as 0.5")
+        raise entry.error(f"{text!r} is not a positive number such as 0.5")
     return Decimal(text)
 
 
