@@ -13,10 +13,11 @@ def status_of(checks: Sequence[Check]) -> Status:
 
 def check_receipt(receipt: Receipt, evidence: Mapping[str, Evidence]) -> list[Check]:
     """Every equation that the receipt prints. Where none of them proves the total, a last check fails and says so."""
+    computed = {path for path, found in evidence.items() if found.by == "arithmetic"}
     if receipt.total is None:
-        return [*_item_prices(receipt), Check(name="total", passed=False, message="No total was found.")]
-    sums = _Sums(receipt, receipt.total, {path for path, found in evidence.items() if found.by == "arithmetic"})
-    checks = [*_item_prices(receipt), *sums.checks(), *_tax_rates(receipt)]
+        return [*_item_prices(receipt, computed), Check(name="total", passed=False, message="No total was found.")]
+    sums = _Sums(receipt, receipt.total, computed)
+    checks = [*_item_prices(receipt, computed), *sums.checks(), *_tax_rates(receipt)]
     if all(check.passed for check in checks) and (doubt := sums.doubt()):
         checks.append(Check(name="confirmed", passed=False, message=doubt))
     return checks
@@ -29,9 +30,10 @@ def _compare(name: str, passed: bool, sum_: str, got: Decimal, label: str, print
     return Check(name=name, passed=False, message=message)
 
 
-def _item_prices(receipt: Receipt) -> Iterator[Check]:
+def _item_prices(receipt: Receipt, computed: set[str]) -> Iterator[Check]:
     for number, item in enumerate(receipt.items, 1):
-        if item.quantity is not None and item.unit_price is not None and item.total is not None:
+        read = f"items.{number - 1}.total" not in computed
+        if read and item.quantity is not None and item.unit_price is not None and item.total is not None:
             undiscounted = net_total(item) + (item.discount or ZERO)
             passed = multiplies(item.quantity, item.unit_price, undiscounted)
             product = f"Item {number}: {item.quantity:f} × {item.unit_price:f}"
@@ -77,7 +79,8 @@ class _Sums:
     def doubt(self) -> str | None:
         """Why equations that all hold still prove nothing."""
         receipt = self.receipt
-        if any(path.startswith("items.") and path.endswith(".total") for path in self.computed):
+        unread = [item for number, item in enumerate(receipt.items) if f"items.{number}.total" in self.computed]
+        if any(item.quantity is None or item.unit_price is None for item in unread):
             return "An item's amount was computed, not read, so the items' sum proves nothing."
         if "total" in self.computed and not self.payment:
             return "The total was computed, not read, and no payment confirms it."

@@ -14,7 +14,7 @@ SECTIONS = frozenset(
     | {"places", "country words", "states", "postcodes", "phones"}
 )
 SUMMARY_KEYWORDS = frozenset(
-    {"total", "subtotal", "due", "tax", "discount", "savings", "service", "tip", "rounding", "change"}
+    {"total", "final", "subtotal", "due", "tax", "discount", "savings", "service", "tip", "rounding", "change"}
     | {"cash", "card", "voucher", "wallet", "transfer", "prepayment", "paid"}
 )
 """The keywords that give an amount a part in the sums."""
@@ -45,7 +45,7 @@ class Vocabulary:
         self.phones = self._patterns("phones")
         signs = [*self.currencies, *(fold(sign) for sign, _ in self._pairs("currency signs"))]
         either = "|".join(map(re.escape, sorted(signs, key=len, reverse=True)))
-        self.currency_sign = re.compile(rf"(?<![^\W\d])(?:{either})(?![^\W\d])|[$€£¥]")
+        self.currency_sign = re.compile(rf"(?<![^\W\d])(?:{either})(?=[oil]\d*[.,]\d|[\W\d]|$)|[$€£¥]")
         """Matches in folded text."""
 
     @staticmethod

@@ -18,7 +18,9 @@ SCALE = 1000
 MAX_DIGITS = 12
 
 _NUMBER = re.compile(r"(?:\d+|(?<![\w.,])(?=[.,]\d\d))(?:[.,']\d+|[.,] (?=\d\d(?![\d.,%/:a-z]{2}|\d))\d\d)*")
-_LOOKALIKE = re.compile(r"(?<![a-z\d.,])[\doilsb|]{1,6}(?:[.,][\do]{3})*[.,][\doilsb]{2,3}(?![a-z\d]|[.,]\d)")
+_LOOKALIKE = re.compile(
+    r"(?<![\d.,])(?:(?<![a-z])[oilsb|]|\d)[\doilsb]{0,5}(?:[.,][\do]{3})*[.,][\doilsb]{2,3}(?![a-z\d]|[.,]\d)"
+)
 _AS_DIGITS = str.maketrans("oil|sb", "011158")
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3}){0,3} $")
 _WHOLE_BEFORE = re.compile(r"(?<![\w.,])\d{1,4} $")
@@ -36,6 +38,8 @@ class Amount(NamedTuple):
     start: int
     end: int
     repair: str | None = None
+    computed: bool = False
+    """It is not printed, but is the product of two figures that are."""
 
     @property
     def units(self) -> int:

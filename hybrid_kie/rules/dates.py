@@ -15,7 +15,8 @@ Order = Literal["dmy", "mdy", "ymd"]
 YEARS = range(1980, 2060)
 
 _NUMERIC = re.compile(
-    r"(?<!\d)(?<!\d[.,/-])(\d{4}|\d\d?)( ?[/.-] ?)(\d\d?) ?([/.-]) ?(20\d\d|19\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d)"
+    r"(?<!\d)(?<!\d[.,/])(?:(?<!\d-)|(?=\d+/))(\d{4}|\d\d?)( ?[/.-] ?| (?=\d\d[/-]\d\d(?![/\d-])))(\d\d?) ?([/.-]) ?"
+    r"(20\d\d|19\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d)"
 )
 _SPACED = re.compile(r"(?<![\d.,] )(?<![\d.,])(\d\d)( )(\d\d)( )(20\d\d)(?![\d.,])")
 _COMPACT = re.compile(r"(?<![\w.,/-])(?:(20[0-3]\d)([01]\d)([0-3]\d)|([0-3]\d)([0-3]\d)(20[0-3]\d))(?![\w.,/-])")
@@ -23,7 +24,8 @@ _YEAR = r"(?P<year>20\d\d|19\d\d|\d\d(?![:.]\d\d(?!:))(?=\d\d?:|\D|$))"
 _MONTH = r"(?P<month>[^\W\d_](?:[^\W\d_]|0(?=[a-z])){2,11}|0ct|0ec|ju1)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|°|o)?"
 _NAMED = [
-    re.compile(rf"(?<![\d:]){_DAY}(?: de | of |[ ./,-]{{0,3}}){_MONTH}(?: del? |[ ./,'-]{{0,3}}){_YEAR}"),
+    re.compile(rf"(?<![^\W\d]){_MONTH}[ .]{{1,2}}{_DAY}(?:, ?|['/] ?){_YEAR}"),
+    re.compile(rf"(?<!\d)(?<!\d:){_DAY}(?: de | of |[ ./,-]{{0,3}}){_MONTH}(?: del? |[ ./,'-]{{0,3}}){_YEAR}"),
     re.compile(rf"(?<![^\W\d]){_MONTH}[ ./-]{{0,3}}{_DAY}(?:[ ./,'-]{{1,3}}|(?=20\d\d)){_YEAR}"),
     re.compile(rf"(?<!\d)(?P<year>20\d\d)[ ./-]{_MONTH}[ ./-]{_DAY}(?!\d)"),
 ]
@@ -103,7 +105,7 @@ def _numeric_dates(text: str) -> Iterator[PrintedDate]:
         yield PrintedDate(_readings((first, second, last), orders), *match.span(), cost, separator)
     for match in _COMPACT.finditer(text):
         parts = [part for part in match.groups() if part]
-        yield PrintedDate(_readings(parts, ["ymd"] if match[1] else ["dmy", "mdy"]), *match.span(), 4.0, " ")
+        yield PrintedDate(_readings(parts, ["ymd"] if match[1] else ["dmy", "mdy"]), *match.span(), 3.0, " ")
 
 
 def _readings(parts: Sequence[str], orders: Sequence[Order]) -> dict[Order, datetime.date]:

@@ -125,7 +125,7 @@ def _find_names(entries: list[_Entry]) -> None:
     nameless = [
         (entry, _name_rows(entry, entry.above), _name_rows(entry, entry.below))
         for entry in entries
-        if not entry.name or (entry.name.end - entry.name.start < 5 and entry.pricing.price)
+        if not entry.name or (entry.name.end - entry.name.start < 5 and _priced_in_line(entry))
     ]
     downwards = sum(bool(below) - bool(above) for _, above, below in nameless) > 0
     used: set[int] = set()
@@ -137,13 +137,17 @@ def _find_names(entries: list[_Entry]) -> None:
             entry.code = entry.code or code
 
 
+def _priced_in_line(entry: _Entry) -> bool:
+    return bool(entry.pricing.price and entry.pricing.price.row is entry.step.row)
+
+
 def _name_rows(entry: _Entry, rows: list[Row]) -> list[Row]:
     found = []
     for row in rows:
         heading = is_column_heading(row) or (row.tags & {"title", "date", "staff", "number"} and row.stray < 12)
         if (heading and (not row.stray or ":" in row.scan.text)) or row.scan.dates or row.scan.times:
             break
-        if row.stray > 2 and _name_in(row, entry)[0]:
+        if row.stray > 2 and not row.priced and _name_in(row, entry)[0]:
             found.append(row)
     return found
 
@@ -175,7 +179,23 @@ def _name_in(row: Row, entry: _Entry) -> tuple[Span | None, Span | None]:
         (row.span(f) for f in codes if not f.start <= entry.step.amount.start < f.end or row is not entry.step.row),
         None,
     )
-    return (name if name and _letters(row, name) > 1 else None), code
+    # With no other figure on the line, even "9PC" or "K7" is the item's name.
+    bare = (
+        row is entry.step.row
+        and not price
+        and not codes
+        and name
+        and re.search(r"[^\W\d]", row.scan.text[name.start : name.end])
+    )
+    return (
+        name
+        if name
+        and (
+            _letters(row, name) > 1
+            or (bare and name.start < entry.step.amount.start and not row.per_unit and not (quantity and quantity.unit))
+        )
+        else None
+    ), code
 
 
 def _is_code(row: Row, figure: Figure) -> bool:

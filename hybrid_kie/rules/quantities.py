@@ -45,6 +45,8 @@ class Pricing(NamedTuple):
 def find_product(step: Step, rows: list[Row]) -> Pricing | None:
     """The likeliest quantity and price on the rows that give the item's total, less any discount beside them."""
     total = abs(step.amount.value)
+    if step.amount.computed:  # its figures are the quantity and the price
+        step = step._replace(amount=step.amount._replace(start=0, end=0))
     prices = [price for price in _prices(step, rows) if price.amount.value]
     found: list[tuple[float, Pricing]] = []
     for cost, quantity in _quantities(step, rows) if prices and total else ():

@@ -70,7 +70,7 @@ def _is_receipt(solution: Solution, scans: list[Scan]) -> bool:
     """It has a labelled sum, or a list of prices, or a receipt's title and a date."""
     titled = any("title" in scan.tags for scan in scans) and any(scan.dates for scan in scans)
     prices = sum(step.cost < 1 for step in solution.items)
-    return any(step.cost < 3.2 for step in solution.summary) or prices >= 3 - titled or solution.cost < 0
+    return any(step.cost < 4 for step in solution.summary) or prices >= 3 - titled or solution.cost < 0
 
 
 def _offer_totals(sheet: Sheet, solutions: list[Solution]) -> None:

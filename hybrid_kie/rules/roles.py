@@ -1,5 +1,7 @@
 """What each row may be, and at what cost, going by its label and its looks alone."""
 
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -64,16 +66,18 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"tax", "included"}, {TAX: 0, TOTAL: 1.5, SUBTOTAL: 1.5}, 1),
     ({"tax", "total"}, {TAX: 0, TOTAL: 2.5, SUBTOTAL: 2.5}, 1.5),
     ({"tax"}, {TAX: 0, SUBTOTAL: 3, TOTAL: 4}, 2.5),
+    ({"discount", "included"}, {SUBTOTAL: 0.3, TOTAL: 0.5}, 1),
     ({"discount", "total"}, {DISCOUNT: 0.3, SUBTOTAL: 1.5, TOTAL: 1.5}, 0.7),
     ({"discount"}, {DISCOUNT: 0, SUBTOTAL: 3, PAYMENT: 2.5}, 1.5),
     ({"tip"}, {TIP: 0, TOTAL: 4}, 1.5),
     ({"service"}, {SERVICE: 0, ITEM: 1}, 2.5),
     ({"count", "total"}, {SUBTOTAL: 0.5, TOTAL: 1.5}, 0.5),
-    ({"final", "total"}, {TOTAL: 0, SUBTOTAL: 0.7}, 5),
+    ({"final"}, {TOTAL: 0, SUBTOTAL: 0.7}, 5),
+    ({"total", "rate"}, {SUBTOTAL: 0.7, TOTAL: 1.5, TAX: 1.5}, 0.7),
     ({"total", "paid"}, {PAYMENT: 0, TOTAL: 0.7}, 2.5),
     ({"total", "payment"}, {PAYMENT: 0, TOTAL: 1}, 2),
     ({"total", "due"}, {TOTAL: 0, SUBTOTAL: 1, DUE: 0}, 4),
-    ({"total"}, {TOTAL: 0, SUBTOTAL: 0.3, PAYMENT: 3}, 4),
+    ({"total"}, {TOTAL: 0, SUBTOTAL: 0.3}, 4),
     ({"due"}, {TOTAL: 0.2, DUE: 0, SUBTOTAL: 1, CHANGE: 1.5}, 3),
     ({"payment"}, {PAYMENT: 0, TOTAL: 4, ITEM: 3.5}, 3.2),
     ({"paid"}, {PAYMENT: 0, TOTAL: 2.5}, 2.5),
@@ -81,8 +85,9 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"amount"}, {SUBTOTAL: 1, TOTAL: 1.3, PAYMENT: 1.5, DISCOUNT: 2}, 2),
 ]
 # Whatever the label says, as it may be misread, on another line, or in a language that is not listed.
-_UNLABELLED = {SUBTOTAL: 3.2, TAX: 3.6, SERVICE: 3.5, DISCOUNT: 3.8, TOTAL: 4.2, PAYMENT: 2.8, CHANGE: 2.8}
+_UNLABELLED = {SUBTOTAL: 3.2, TAX: 3.6, SERVICE: 3.8, TOTAL: 4.2, PAYMENT: 2.8, CHANGE: 2.8}
 _SKIP_ITEM = 3.5
+_UNPRINTED = 1.8
 _DEAREST = 6.0
 
 
@@ -91,7 +96,23 @@ def list_choices(rows: list[Row]) -> list[Choices]:
     heading = next((i for i, row in enumerate(rows) if is_column_heading(row)), -1)
     if sum(row.priced for row in rows[:heading]) * 2 > sum(row.priced for row in rows):
         heading = -1
-    return [_choices(row, _is_named(rows, i), i < heading) for i, row in enumerate(rows) if row.amounts]
+    choices = [_choices(row, _is_named(rows, i), i < heading) for i, row in enumerate(rows) if row.amounts]
+    return list(_excuse_section_totals(choices))
+
+
+def _excuse_section_totals(rows: list[Choices]) -> Iterator[Choices]:
+    """The sum of one seat, course or group of items is cheap to pass over where more items follow it."""
+    section = 0
+    for index, choices in enumerate(rows):
+        units = choices.row.amounts[0].units
+        if choices.likeliest in (SUBTOTAL, TOTAL):
+            following = [other for other in rows[index + 1 : index + 5] if other.row.priced][:3]
+            more = any(other.likeliest is ITEM and other.skip == _SKIP_ITEM for other in following)
+            yield choices._replace(skip=min(choices.skip, 1.0)) if units == section and more else choices
+            section = 0
+        else:
+            section += units * (choices.likeliest is ITEM and choices.skip > 2)
+            yield choices
 
 
 def is_column_heading(row: Row) -> bool:
@@ -104,19 +125,21 @@ def _is_named(rows: list[Row], index: int) -> bool:
 
 
 def _choices(row: Row, named: bool, above_table: bool) -> Choices:
-    tags = row.tags | ({"payment"} if row.tags.intersection(METHODS) else set())
+    tags = row.tags | ({"payment"} if row.tags.intersection(METHODS) else set()) | ({"rate"} if row.rates else set())
     label = next(((roles, skip) for needs, roles, skip in _LABELS if needs <= tags), None)
     item, skip = _as_item(row, named, above_table)
     costs = dict(_UNLABELLED)
     if row.amounts[0].value < 0:
         costs |= {DISCOUNT: 1.0, PAYMENT: 2.0, ROUNDING: 2.5}
+    elif row.rates:
+        costs |= {DISCOUNT: 3.5, TAX: 2.2, SERVICE: 2.6}
     likeliest: Role | None = ITEM
     if label:
         # Other words beside a keyword make it likelier to be part of a name: "Colgate Total".
         doubt = min(row.stray / 12 + 0.25 * row.guessed + 0.3 * (len(row.money) > 1 and row.stray > 2), 1)
         doubt = 0 if row.tags & {"suggested", "table"} else doubt
         roles, label_skip = label
-        costs = {role: cost + 1.5 * (1 - doubt) for role, cost in costs.items()} if roles else {}
+        costs = {role: cost + 1.5 * (1 - doubt) for role, cost in costs.items()} if roles and doubt > 0.2 else {}
         costs |= {role: cost + 1.8 * doubt for role, cost in roles.items() if role is not ITEM}
         as_item = item + roles.get(ITEM, 6.0) * (1 - doubt) ** 2
         if doubt < 0.75 or (DISCOUNT in roles and min(roles.values()) == roles[DISCOUNT]) or "note" in tags:
@@ -145,14 +168,33 @@ def _as_item(row: Row, named: bool, above_table: bool) -> tuple[float, float]:
 
 def _basket_steps(row: Row, item: float, likeliest: Role | None) -> list[Step]:
     steps = _steps(row, ITEM, item)
-    if likeliest is DISCOUNT or "discount" in row.tags:
+    if likeliest is DISCOUNT or ("discount" in row.tags and "included" not in row.tags):
         return _steps(row, DISCOUNT, 1.0 if row.tags & {"total", "savings"} else 0.2) + _steps(row, ITEM, max(item, 1))
+    if likeliest is ITEM and (product := _unprinted_total(row)):
+        steps.append(Step(row, ITEM, product, min(item, 1) + _UNPRINTED, product.units))
     if first := row.amounts[0].value:  # a minus is easily lost, and a dash easily taken for one
         flipped = row.amounts[0]._replace(value=-first, repair="the sign follows from the sum")
         cost = item + flipped.cost + (2.5 if first < 0 else 1.0 if row.tags & {"void", "refund", "deposit"} else 4.5)
         if cost < _DEAREST and ((row.scan.line.box and not row.scan.exact) or cost < 4):
             steps.append(Step(row, ITEM, flipped, cost, flipped.units))
     return steps
+
+
+def _unprinted_total(row: Row) -> Amount | None:
+    """Quantity × price, for a row that prints those two and no amount."""
+    if len(row.money) != 1 or not row.main or row.money[0].value <= 0:
+        return None
+    price, figure = row.money[0], row.figures[row.main - 1]
+    counted = figure.whole and not figure.suffix.strip("x") and not row.scan.text[figure.end : price.start].strip(" \0")
+    quantity = min(figure.values(), default=0)
+    if (
+        (row.per_unit or (counted and row.scan.text[: figure.start].endswith("  ")))
+        and 0 < quantity < 100
+        and quantity != 1
+    ):
+        value = (quantity * price.value).quantize(price.value, ROUND_HALF_UP)
+        return Amount(value, 0, figure.start, price.end, f"{quantity} × {price.value}", computed=True)
+    return None
 
 
 def _steps(row: Row, role: Role, cost: float) -> list[Step]:

@@ -172,13 +172,20 @@ def _lend_labels(rows: list[Row]) -> None:
         if row.priced and not row.stray and not row.tags - {"filler", "amount", "paid"}:
             for other in (index - 1, index + 1):
                 label = rows[other] if 0 <= other < len(rows) and other not in lent else None
-                if label and not label.priced and label.stray < 4 and label.tags & SUMMARY_KEYWORDS:
-                    wanted = not row.tags - {"filler"} or (other < index and label.tags & {"cash", "card"})
+                if label and not label.priced and _is_label(label):
+                    wanted = not row.tags - {"filler"} or (other < index and label.tags & {"cash", "card", "discount"})
                     if wanted and not {"column", "count"} <= label.tags:
                         row.tags |= label.tags
                         row.guessed = True
                         lent.add(other)
                         break
+
+
+def _is_label(row: Row) -> bool:
+    """Keywords and little else, or column headings of which the last is a total."""
+    last = row.scan.keywords[-1] if row.scan.keywords else None
+    ends_in_total = last and "total" in last.labels and not row.scan.text[last.end :].strip(" :") and row.stray < 12
+    return bool(row.tags & SUMMARY_KEYWORDS and (row.stray < 4 or (ends_in_total and not row.tags & {"column"})))
 
 
 def _mark_suggested_tips(rows: list[Row]) -> None:

@@ -101,7 +101,9 @@ def _skip(ledger: Ledger, choices: Choices) -> float:
         return min(choices.skip, 0.5)
     if ledger.total is None:
         return choices.skip * (0.7 if ledger.balance is not None and role is ITEM else 1.0)
-    return choices.skip * (0.4 if ledger.paid else 0.9) if role is TOTAL else choices.skip * 0.25
+    if role is TOTAL:
+        return choices.skip * (0.4 if ledger.paid else 0.9)
+    return choices.skip * (0.2 if ledger.paid else 0.45)
 
 
 def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
@@ -145,9 +147,13 @@ def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, tr
     """Hold a subtotal or total against the items and against the last such figure."""
     (added, tax, count), (all_added, all_tax) = ledger.pending, ledger.adjusted
     basket, balance = ledger.basket, ledger.balance
+    if not units and (balance or count):
+        cost += ADJUSTMENTS_ADD_UP  # any figure less itself is nothing
     if basket is None and (basket := _find_basket(ledger, units, unit)):
         cost += basket.cost - _plainest(ledger.baskets).cost - ITEMS_ADD_UP
         cost -= REPEATED * (balance is None and count > 0 and basket.units != units)
+        if basket.size == 1 and basket.units == units and trail and trail[0].cost > 3:
+            cost += ITEMS_ADD_UP / 2  # two equal prices are no sum
     if balance is not None:
         if tax_inclusion(balance + added, tax, units, unit * count) is not None:
             exact = units in (balance + added + tax, balance + added)

@@ -31,7 +31,9 @@ class Sheet:
         return value
 
     def enter_amount(self, path: str, row: Row, amount: Amount) -> None:
-        self.evidence[path] = self.cite(row.span(amount), note=amount.repair)
+        self.evidence[path] = self.cite(
+            row.span(amount), by="arithmetic" if amount.computed else "rule", note=amount.repair
+        )
 
     def enter_sum(self, path: str, parts: Sequence[tuple[Row, Amount]], unsigned: bool = False) -> Decimal:
         """The one amount, or the sum of several."""

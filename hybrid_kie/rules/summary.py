@@ -9,6 +9,7 @@ from hybrid_kie.rules.roles import (
     CHANGE,
     DISCOUNT,
     DUE,
+    ITEM,
     METHODS,
     PAYMENT,
     ROUNDING,
@@ -33,7 +34,7 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
     receipt = sheet.receipt
     steps: dict[Role, list[Step]] = defaultdict(list)
     for step in (*basket_discounts, *solution.summary):
-        steps[DISCOUNT if step in basket_discounts else step.role].append(step)
+        steps[DISCOUNT if step.role is ITEM else step.role].append(step)
     for role, name in _FIELDS.items():
         if counted := [step for step in steps[role] if step.units] or steps[role][:1]:
             parts = [(step.row, step.amount) for step in counted]
@@ -42,9 +43,9 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
     if steps[DUE]:
         receipt.amount_due = sheet.enter_sum("amount_due", [(steps[DUE][-1].row, steps[DUE][-1].amount)], unsigned=True)
     totals = steps[TOTAL]
-    if final := solution.total_step:
+    if final := _total_before_tip(solution) or solution.total_step:
         receipt.total = sheet.enter_sum("total", [(final.row, final.amount)])
-        totals = [step for step in totals if step.units != solution.total]
+        totals = [step for step in totals if step.units not in (final.units, solution.total)]
     balances = steps[SUBTOTAL] + totals
     if receipt.total is None:
         _recover_total(sheet, solution, balances, steps[PAYMENT] + steps[CHANGE])
@@ -52,6 +53,13 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
         receipt.tax_included = _is_tax_included(sheet, balances, steps[TAX])
     fill_taxes(sheet, rows, solution, steps[TAX])
     _fill_subtotal(sheet, balances)
+
+
+def _total_before_tip(solution: Solution) -> Step | None:
+    """A tip that is added to a finished bill is no part of its total."""
+    steps = [step for step in solution.summary if step.units and step.role not in (PAYMENT, CHANGE, DUE)]
+    roles = [step.role for step in steps[-3:]]
+    return steps[-3] if roles == [TOTAL, TIP, TOTAL] and steps[-3].units + steps[-2].units == solution.total else None
 
 
 def _fill_payments(sheet: Sheet, steps: list[Step]) -> None:
