@@ -1,6 +1,7 @@
 """From a recogniser's probabilities, step by step along a strip, to text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,7 @@ def _spans(text: str, centres: list[float]) -> list[tuple[float, float]]:
     reach = 0.6 * float(np.median(pitches)) if pitches else 0.5 / len(text)
     inked = [index for index, char in enumerate(text) if char != " "]
     at = [centres[index] for index in inked]
-    fences = [0.0, *((a + b) / 2 for a, b in zip(at, at[1:], strict=False)), 1.0]
+    fences = [0.0, *((a + b) / 2 for a, b in pairwise(at)), 1.0]
     spans: list[tuple[float, float]] = []
     for n, index in enumerate(inked):
         start, end = max(fences[n], at[n] - reach), min(fences[n + 1], at[n] + reach)

@@ -53,7 +53,7 @@ class Detector:
         while zoom < 0.5 and min(image.shape[:2]) > 1:  # halving is far quicker than averaging by any other factor
             even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
             image, zoom = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)), 2 * zoom
-        small = np.asarray(cv2.resize(image, seen.tolist(), interpolation=cv2.INTER_LINEAR))
+        small = np.asarray(cv2.resize(image, seen.tolist(), interpolation=cv2.INTER_LINEAR), np.uint8)
         return [quad * size / seen for quad in quads_in(self._heat(small))]
 
     def _heat(self, image: Pixels) -> NDArray[np.float32]:

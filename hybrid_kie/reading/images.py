@@ -1,7 +1,7 @@
 """Image files and objects to RGB pixels, as a viewer would show them."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -11,11 +11,13 @@ from PIL import Image, ImageOps
 
 from hybrid_kie.ocr import Pixels
 from hybrid_kie.reading.limits import MAX_PAGES, MAX_PIXELS, refuse_over
+from hybrid_kie.reading.scan import Decoder, Picture
 from hybrid_kie.schema import ReadError
 
 pi_heif.register_heif_opener()
 
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
+AMPLE_SIDE = 2400  # a JPEG whose sides are both twice this is decoded at half size, which is far quicker
 
 
 def is_image(data: bytes) -> bool:
@@ -25,7 +27,7 @@ def is_image(data: bytes) -> bool:
     return data.startswith(starts) or data[8:12] == b"WEBP" or data[4:8] == b"ftyp" or bitmap
 
 
-def image_pages(data: bytes) -> list[Callable[[], Pixels]]:
+def image_pages(data: bytes) -> list[Decoder]:
     """A decoder for each page. Only a TIFF has several: other formats' extra frames are previews or animation."""
     with _opened(data) as image:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
@@ -49,11 +51,14 @@ def pixels_of(picture: Image.Image | np.ndarray) -> Pixels:
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def _decode(data: bytes, frame: int) -> Pixels:
+def _decode(data: bytes, frame: int) -> Picture:
     with _opened(data) as image:
         if frame:
             image.seek(frame)
-        return pixels_of(image)
+        refuse_over(MAX_PIXELS, image.width * image.height, "pixels")
+        width = image.width
+        reduced = image.draft(None, (AMPLE_SIDE, AMPLE_SIDE)) if image.format in ("JPEG", "MPO") else None
+        return Picture(pixels_of(image), width / reduced[1][2] if reduced else 1.0)
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

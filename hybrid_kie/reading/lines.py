@@ -1,62 +1,76 @@
 """Text boxes to a page of ordered lines, each character with its place."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from hybrid_kie.ocr import TextBox, size_of
+from hybrid_kie.reading.limits import MAX_BOXES, refuse_over
 from hybrid_kie.reading.rows import find_rows, lean_of
 from hybrid_kie.schema import GAP, Box, Line, Page, enclose
 
 CELL_GAP = 1.7  # blank paper wider than this many characters parts two cells
 
 
-def page_of(
-    boxes: Iterable[TextBox], width: float | None = None, height: float | None = None, flat: bool = False
-) -> Page:
+class _Character(NamedTuple):
+    text: str
+    box: Box
+    start: float
+    end: float
+    pitch: float
+    starts_word: bool
+    runners_up: list[tuple[str, float]] | None
+
+
+def rows_of(boxes: Iterable[TextBox], flat: bool = False) -> list[list[TextBox]]:
     inked = [box for box in boxes if box.text.strip()]
-    quads = [box.quad for box in inked]
-    lines = [line_of([inked[index] for index in row]) for row in find_rows(quads, flat)]
-    skew = round(math.degrees(lean_of(quads)), 1) if quads else 0.0
-    return Page(lines=lines, width=width, height=height, skew=skew)
+    refuse_over(MAX_BOXES, len(inked), "text boxes on a page")
+    return [[inked[index] for index in row] for row in find_rows([box.quad for box in inked], flat)]
 
 
-def line_of(row: Sequence[TextBox]) -> Line:
-    """Join one row's boxes, given left to right."""
-    text = ""
+def page_of(rows: Sequence[Sequence[TextBox]], width: float | None = None, height: float | None = None) -> Page:
+    skew = round(math.degrees(lean_of([box.quad for row in rows for box in row])), 1) if rows else 0.0
+    return Page(lines=[_line(row) for row in rows], width=width, height=height, skew=skew)
+
+
+def _line(row: Sequence[TextBox]) -> Line:
+    text, runners_up, last = "", {}, None
     chars: list[Box] = []
-    runners_up = {}
-    end, end_pitch = None, 0.0
-    for box in row:
-        spans = np.array(box.spans or [(n / len(box.text), (n + 1) / len(box.text)) for n in range(len(box.text))])
-        top = box.quad[0] + spans[..., None] * (box.quad[1] - box.quad[0])
-        bottom = box.quad[3] + spans[..., None] * (box.quad[2] - box.quad[3])
-        corners, middles = np.hstack([top, bottom]), ((top + bottom) / 2).tolist()
-        places = np.hstack([corners.min(1), corners.max(1)]).round(1).tolist()
-        inked = [index for index, char in enumerate(box.text) if not char.isspace()]
-        width, height = size_of(box.quad)
-        pitch = float(np.clip(np.median(np.diff(spans[inked])) * width, 0.3 * height, 0.8 * height))
-        for index in inked:
-            if end is not None:
-                first = index == inked[0]
-                apart = (
-                    math.dist(end, middles[index][0]) > CELL_GAP * max(pitch, end_pitch)
-                    and middles[index][0][0] > end[0]
-                )
-                joint = GAP if apart else " " if first or box.text[index - 1].isspace() else ""
-                text += joint
-                chars += [_between(chars[-1], places[index])] * len(joint)
-            if index in box.runners_up:
-                runners_up[len(text)] = box.runners_up[index]
-            text += box.text[index]
-            chars.append(tuple(places[index]))
-            end, end_pitch = middles[index][1], pitch
-    confidence = np.average([box.confidence for box in row], weights=[len(box.text) for box in row])
-    return Line(
-        text=text, box=enclose(chars), confidence=round(float(confidence), 3), chars=chars, runners_up=runners_up
-    )
+    for char in (char for box in row for char in _characters(box)):
+        if last and char.starts_word:
+            joint = GAP if char.start - last.end > CELL_GAP * max(char.pitch, last.pitch) else " "
+            text += joint
+            chars += [_between(last.box, char.box)] * len(joint)
+        if char.runners_up:
+            runners_up[len(text)] = char.runners_up
+        text += char.text
+        chars.append(char.box)
+        last = char
+    confidence = sum(box.confidence * len(box.text) for box in row) / sum(len(box.text) for box in row)
+    return Line(text=text, box=enclose(chars), confidence=round(confidence, 3), chars=chars, runners_up=runners_up)
 
 
-def _between(before: Sequence[float], after: Sequence[float]) -> Box:
+def _characters(box: TextBox) -> Iterator[_Character]:
+    """Those that have ink."""
+    count = len(box.text)
+    spans = box.spans or [(index / count, (index + 1) / count) for index in range(count)]
+    shares = np.array(spans)[..., None]
+    top, bottom = (box.quad[a] + shares * (box.quad[b] - box.quad[a]) for a, b in ((0, 1), (3, 2)))
+    corners = np.hstack([top, bottom])
+    places = np.hstack([corners.min(1), corners.max(1)]).round(1).tolist()
+    ends = ((top + bottom)[..., 0] / 2).tolist()
+    inked = [index for index, char in enumerate(box.text) if not char.isspace()]
+    width, height = size_of(box.quad)
+    pitch = min(max(width * median(spans[i][1] - spans[i][0] for i in inked), 0.3 * height), 0.8 * height)
+    for i in inked:
+        starts_word = i == 0 or box.text[i - 1].isspace()
+        yield _Character(
+            box.text[i], tuple(places[i]), ends[i][0], ends[i][1], pitch, starts_word, box.runners_up.get(i)
+        )
+
+
+def _between(before: Box, after: Box) -> Box:
     return min(before[2], after[0]), min(before[1], after[1]), max(before[2], after[0]), max(before[3], after[3])

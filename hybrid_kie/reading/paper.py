@@ -88,8 +88,8 @@ class Paper:
             miss = self._miss(shape)
             links = np.flatnonzero((miss < TOLERANCE) & (self.gap < reach))
             links = links[np.argsort((self.gap + 3 * miss)[links])]
-            nearest = (np.unique(side[links], return_index=True)[1] for side in (self.before, self.after))
-            links = links[np.intersect1d(*nearest, assume_unique=True)]
+            onward, backward = (np.unique(side[links], return_index=True)[1] for side in (self.before, self.after))
+            links = links[np.intersect1d(onward, backward, assume_unique=True)]
             shape = self._solve(links, np.exp(-((miss[links] / 0.4) ** 2)))
         misfit = (self._miss(shape)[links] / LINK_NOISE) ** 2 / 2 + self._unlike[links] - LINK_WORTH
         strain = shape @ shape / 2 + 2 * np.log1p((self._along @ shape - self._lean) ** 2 / 4).sum()

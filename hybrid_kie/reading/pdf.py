@@ -2,16 +2,16 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from hybrid_kie.ocr import OcrEngine, Pixels
+from hybrid_kie.ocr import OcrEngine
 from hybrid_kie.reading.limits import MAX_PAGES, refuse_over
-from hybrid_kie.reading.scan import Scan, scan
+from hybrid_kie.reading.scan import Decoder, Picture, Scan, scan
 from hybrid_kie.reading.text_layer import read_text_layer
 from hybrid_kie.schema import Page, ReadError
 
@@ -32,7 +32,7 @@ def read_pdf(data: bytes, engine: OcrEngine) -> list[Page | Scan]:
         for number in range(len(pdf)):
             with closing(pdf[number]) as page:
                 layers.append((read_text_layer(page), _zoom(page)))
-    return [layer or scan(_renderer(data, n, zoom), engine, 1 / zoom) for n, (layer, zoom) in enumerate(layers)]
+    return [layer or scan(_renderer(data, n, zoom), engine) for n, (layer, zoom) in enumerate(layers)]
 
 
 def _zoom(page: pdfium.PdfPage) -> float:
@@ -40,10 +40,10 @@ def _zoom(page: pdfium.PdfPage) -> float:
     return min(DPI / 72, math.sqrt(RENDER_PIXELS / max(math.prod(page.get_size()), 1)))
 
 
-def _renderer(data: bytes, number: int, zoom: float) -> Callable[[], Pixels]:
-    def render() -> Pixels:
+def _renderer(data: bytes, number: int, zoom: float) -> Decoder:
+    def render() -> Picture:
         with _opened(data) as pdf, closing(pdf[number].render(zoom, rev_byteorder=True)) as bitmap:
-            return np.array(bitmap.to_numpy()[..., :3])
+            return Picture(np.array(bitmap.to_numpy()[..., :3]), 1 / zoom)
 
     return render
 

@@ -1,21 +1,93 @@
 """One picture, turned upright and read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from hybrid_kie.ocr import OcrEngine, Pixels, TextBox
-from hybrid_kie.reading.lines import page_of
+from hybrid_kie.ocr import OcrEngine, Pixels, TextBox, size_of
+from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Page
+
+LEGIBLE = 0.93  # a page read with this confidence is the right way up
+PROBES = 5  # boxes read the other way round, to tell
+
+
+class Picture(NamedTuple):
+    pixels: Pixels
+    unit: float = 1.0
+    """A pixel's size on the page, which is measured in the file's own pixels or in points."""
+
+
+Decoder: TypeAlias = Callable[[], Picture]
 
 
 @dataclass(frozen=True)
 class Scan:
-    page: Page
+    """What was read, and the means to see the pixels again. They are not kept, as a file may have many pages."""
+
+    decode: Decoder
+    turns: int
+    """Quarter turns clockwise that set the picture upright."""
+    size: tuple[int, int]
+    unit: float
+    boxes: Sequence[TextBox]
+
+    def pixels(self) -> Pixels:
+        return _turned(self.decode().pixels, self.turns)
+
+    @cached_property
+    def rows(self) -> list[list[TextBox]]:
+        """The boxes of each of the page's lines."""
+        return rows_of([box for box in self.boxes if is_text(box)])
+
+    @cached_property
+    def page(self) -> Page:
+        rows = [[replace(box, quad=box.quad * self.unit) for box in row] for row in self.rows]
+        page = page_of(rows, *(round(side * self.unit, 1) for side in self.size))
+        return page.model_copy(update={"rotation": 90 * self.turns})
 
 
-def scan(decode: Callable[[], Pixels], engine: OcrEngine, unit: float = 1.0) -> Scan:
-    image = decode()
-    boxes = [replace(b, quad=b.quad * unit) for b in engine.read(image) if b.confidence > 0.5]
-    return Scan(page_of(boxes, image.shape[1] * unit, image.shape[0] * unit))
+def scan(decode: Decoder, engine: OcrEngine) -> Scan:
+    image, unit = decode()
+    boxes = engine.read(image)
+    if turns := _turns_needed(image, boxes, engine):
+        image = _turned(image, turns)
+        boxes = engine.read(image)
+    return Scan(decode, turns, (image.shape[1], image.shape[0]), unit, boxes)
+
+
+def is_text(box: TextBox) -> bool:
+    """Logos, creases and other scripts come back as a few unsure marks."""
+    letters = sum(map(str.isalnum, box.text))
+    return bool(box.text.strip()) and box.confidence > (0.25 if letters > 2 else 0.5 if letters else 0.7)
+
+
+def _turns_needed(image: Pixels, boxes: Sequence[TextBox], engine: OcrEngine) -> int:
+    """The boxes' shapes tell sideways from level. Which way up is told by reading a few of them both ways."""
+    sizes = [size_of(box.quad) for box in boxes]
+    wide = [box for box, (width, height) in zip(boxes, sizes, strict=True) if width > 2 * height]
+    tall = [box for box, (width, height) in zip(boxes, sizes, strict=True) if height > 2 * width]
+    sideways = sum(map(_length, tall)) > sum(map(_length, wide))
+    if not sideways and (not wide or np.average([b.confidence for b in wide], weights=[*map(_length, wide)]) > LEGIBLE):
+        return 0
+    ranked = sorted(tall if sideways else wide, key=_length)
+    probes = [box.quad for box in ranked[len(ranked) // 3 :: max(len(ranked) // PROBES // 2, 1)][:PROBES]]
+
+    def legibility(turns: int) -> float:
+        found = engine.read_at(image, [np.roll(quad, turns, axis=0) for quad in probes])
+        return sum(box.confidence**4 * sum(map(str.isalnum, box.text)) for box in found)
+
+    if sideways:
+        return max(1, 3, key=legibility)
+    return 2 if legibility(2) > 1.2 * legibility(0) else 0
+
+
+def _length(box: TextBox) -> float:
+    return max(size_of(box.quad))
+
+
+def _turned(image: Pixels, turns: int) -> Pixels:
+    return np.ascontiguousarray(np.rot90(image, -turns))

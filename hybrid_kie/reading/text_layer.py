@@ -14,7 +14,7 @@ import pypdfium2.raw as raw
 
 from hybrid_kie.ocr import TextBox, quad_of
 from hybrid_kie.reading.limits import MAX_TEXT_BYTES, refuse_over
-from hybrid_kie.reading.lines import page_of
+from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Line, Page
 
 CAPTION = 300  # characters: less text than this, beside a large picture, is only a caption or a stamp
@@ -42,7 +42,7 @@ def read_text_layer(page: pdfium.PdfPage) -> Page | None:
     for _ in range(turns):
         glyphs = [g._replace(box=(g.box[1], width - g.box[2], g.box[3], width - g.box[0])) for g in glyphs]
         width, height = height, width
-    result = page_of(_runs([glyph for glyph in glyphs if glyph.turns == turns]), width, height, flat=True)
+    result = page_of(rows_of(_runs([glyph for glyph in glyphs if glyph.turns == turns]), flat=True), width, height)
     if margin := "".join(" " * glyph.spaced + glyph.text for glyph in glyphs if glyph.turns != turns).strip():
         result.lines.append(Line(text=margin))
     return result.model_copy(update={"exact": True, "rotation": (-90 * turns - page.get_rotation()) % 360})
