@@ -111,7 +111,7 @@ class Extractor:
             if self.profile:
                 apply_profile(document, draft, self.profile)
         extraction = self._llm.refine(document, draft)
-        return Result(
+        return Result[Any](
             source=document.source,
             sha256=document.sha256,
             page=page,
