@@ -21,6 +21,9 @@ _NUMBER = re.compile(r"(?:\d+|(?<![\w.,])(?=[.,]\d\d))(?:[.,']\d+|[.,] (?=\d\d(?
 _LOOKALIKE = re.compile(
     r"(?<![\d.,])(?:(?<![a-z])[oilsb|]|\d)[\doilsb]{0,5}(?:[.,][\do]{3})*[.,][\doilsb]{2,3}(?![a-z\d]|[.,]\d)"
 )
+SMUDGED_POINT = re.compile(
+    r"(?<=\d)(?<![:/-]\d\d)(?<![:/-]\d)(?<!\d{5})[:=#·-](?=\d\d ?(?![ap]m)[a-z*-]{0,2}\d?\s*$)(?!\d{3})"
+)
 _AS_DIGITS = str.maketrans("oil|sb", "011158")
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3}){0,3} $")
 _WHOLE_BEFORE = re.compile(r"(?<![\w.,])\d{1,4} $")
@@ -61,6 +64,10 @@ class Figure:
     glued: bool
     """It is part of a word or a code."""
     repaired: bool
+    smudged: bool
+    """Its decimal point was read as some other mark."""
+    signless: bool = False
+    """It has no currency sign, on a receipt whose other amounts do."""
 
     @property
     def percent(self) -> bool:
@@ -102,7 +109,8 @@ def number_readings(digits: str, decimals: int) -> tuple[tuple[Decimal, float], 
 
 def find_figures(text: str) -> list[Figure]:
     """The numbers in a folded line whose currency signs are blanked out with NULs."""
-    mended = _LOOKALIKE.sub(_mend, text)
+    pointed = SMUDGED_POINT.sub(".", text)
+    mended = _LOOKALIKE.sub(_mend, pointed)
     figures = []
     for match in _NUMBER.finditer(mended):
         start, end = match.span()
@@ -121,6 +129,7 @@ def find_figures(text: str) -> list[Figure]:
                 suffix=suffix[1] if suffix else "",
                 glued=bool(re.search(r"(?:[^\W\dx]|[#/]|\d[-:])$", before) or re.match(r"[-/:]\d|[^\W\d]{4}", after)),
                 repaired=mended[start:end] != text[start:end],
+                smudged=pointed[start:end] != text[start:end],
             )
         )
     return figures
@@ -143,7 +152,11 @@ def read_amounts(figure: Figure, text: str, line: Line, decimals: int, exact: bo
     """Every plausible reading of a figure as money, cheapest first. An exact text holds no misreads."""
     if figure.percent or (exact and figure.repaired):
         return []
-    cost = 0.5 * figure.repaired + (0 if figure.marked else 3.0 if figure.whole else 0.7) * figure.glued
+    cost = (
+        0.5 * figure.repaired
+        + 1.7 * figure.smudged
+        + (0 if figure.marked else 3.0 if figure.whole else 0.7) * figure.glued
+    )
     sign = -1 if figure.negative else 1
     best: dict[Decimal, Amount] = {}
     for digits, start, extra, repair in _spellings(figure, text, line, decimals, exact):
@@ -165,7 +178,12 @@ def _spellings(
     if groups:  # 1 249,00, or one at 249,00
         apart = text[: start - len(groups[0])].endswith(("  ", "\0", "\0 ", "-")) or digits[0] == "0"
         yield groups[0] + digits, start - len(groups[0]), 0.0 if apart else 0.6, None
-    yield digits, start, 0.4 * bool(groups), "letters read as the digits they resemble" if figure.repaired else None
+    yield (
+        digits,
+        start,
+        0.4 * bool(groups),
+        "characters read as those of a number that they resemble" if figure.repaired else None,
+    )
     if exact:
         return
     if decimals and (whole := _WHOLE_BEFORE.search(before)) and re.fullmatch(rf"[.,]?\d{{{decimals}}}", digits):
@@ -173,10 +191,11 @@ def _spellings(
         yield joined, start - len(whole[0]), 1.5 if figure.whole else 0.8, "a gap read as the decimal point"
     if not line.box:
         return
-    if decimals and figure.whole and decimals < len(digits) <= decimals + 3:
-        yield f"{digits[:-decimals]}.{digits[-decimals:]}", start, 2.8, "a faint decimal point restored"
-    if decimals and re.fullmatch(r"[:\-]\d\d", text[figure.end : figure.end + 4].strip()) and figure.whole:
-        yield f"{digits}.{text[figure.end + 1 : figure.end + 3]}", start, -1.5, "a smudged decimal point restored"
+    if decimals and figure.whole and decimals <= len(digits) <= decimals + 3:
+        cost = 2.0 if digits[0] == "0" else 2.8 if len(digits) > decimals else 3.2
+        yield f"{digits[:-decimals]}.{digits[-decimals:]}", start, cost, "a faint decimal point restored"
+    if figure.signless and not figure.whole and digits[0] in "235689" and digits[1].isdecimal():
+        yield digits[1:], start, 1.6 if digits[0] in "58" else 2.4, "the first character read as a currency sign"
     if decimals == 2 and re.search(r"[.,]\d{3}$", digits):
         yield digits[:-1], start, 1.0 if digits[-1] in "0158" else 2.5, "the last character read as a tax mark"
     for index in range(start, figure.end):

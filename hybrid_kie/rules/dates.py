@@ -20,13 +20,13 @@ _NUMERIC = re.compile(
 )
 _SPACED = re.compile(r"(?<![\d.,] )(?<![\d.,])(\d\d)( )(\d\d)( )(20\d\d)(?![\d.,])")
 _COMPACT = re.compile(r"(?<![\w.,/-])(?:(20[0-3]\d)([01]\d)([0-3]\d)|([0-3]\d)([0-3]\d)(20[0-3]\d))(?![\w.,/-])")
-_YEAR = r"(?P<year>20\d\d|19\d\d|\d\d(?![:.]\d\d(?!:))(?=\d\d?:|\D|$))"
+_YEAR = r"(?P<year>20\d\d|19\d\d|\d\d(?![:.,]\d\d(?!:))(?=\d\d?:|\D|$))"
 _MONTH = r"(?P<month>[^\W\d_](?:[^\W\d_]|0(?=[a-z])){2,11}|0ct|0ec|ju1)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|°|o)?"
 _NAMED = [
-    re.compile(rf"(?<![^\W\d]){_MONTH}[ .]{{1,2}}{_DAY}(?:, ?|['/] ?){_YEAR}"),
+    re.compile(rf"(?<![^\W\d]){_MONTH}[ .]{{1,2}}{_DAY}(?:, |['/] ?|,(?=20\d\d)){_YEAR}"),
     re.compile(rf"(?<!\d)(?<!\d:){_DAY}(?: de | of |[ ./,-]{{0,3}}){_MONTH}(?: del? |[ ./,'-]{{0,3}}){_YEAR}"),
-    re.compile(rf"(?<![^\W\d]){_MONTH}[ ./-]{{0,3}}{_DAY}(?:[ ./,'-]{{1,3}}|(?=20\d\d)){_YEAR}"),
+    re.compile(rf"(?<![^\W\d]){_MONTH}[ ./-]{{0,3}}{_DAY}(?![.,]\d{{2,3}}\b)(?:[ ./,'-]{{1,3}}|(?=20\d\d)){_YEAR}"),
     re.compile(rf"(?<!\d)(?P<year>20\d\d)[ ./-]{_MONTH}[ ./-]{_DAY}(?!\d)"),
 ]
 _TIME = re.compile(

@@ -9,11 +9,13 @@ from hybrid_kie.lexicon.products import Products
 from hybrid_kie.lexicon.vocabulary import Vocabulary
 from hybrid_kie.rules.attributes import ItemParser
 from hybrid_kie.rules.dates import calendar_of
+from hybrid_kie.rules.doubts import unexplained
 from hybrid_kie.rules.identifiers import fill_identifiers
 from hybrid_kie.rules.items import fill_items
+from hybrid_kie.rules.metered import fill_metered_item
 from hybrid_kie.rules.parties import fill_parties
 from hybrid_kie.rules.region import Region, find_region
-from hybrid_kie.rules.roles import list_choices
+from hybrid_kie.rules.roles import Choices, list_choices
 from hybrid_kie.rules.rows import Row, make_rows
 from hybrid_kie.rules.scan import Scan, likely_decimals, scan_lines
 from hybrid_kie.rules.search import Solution, search
@@ -34,13 +36,15 @@ class Rules:
     def apply(self, document: Document) -> Extraction:
         scans = scan_lines(document, self.vocabulary)
         region = find_region(scans, self.vocabulary, self.locale)
-        rows, solutions = self._solve(document, scans, region)
+        rows, choices, solutions = self._solve(document, scans, region)
         best = solutions[0]
         if not _is_receipt(best, scans):
             return Extraction(Sheet(document).receipt, checks=[_NO_RECEIPT.model_copy()])
         sheet = Sheet(document)
         end = best.summary[0].row if best.summary else None
         fill_summary(sheet, rows, best, fill_items(sheet, rows, best.items, end, self.parser))
+        if not sheet.receipt.items and best.total_step:
+            fill_metered_item(sheet, rows, best.total_step)
         _offer_totals(sheet, solutions)
         body = min((step.row.scan.index for step in best.items + best.summary if step.cost < 2), default=len(scans))
         fill_parties(sheet, scans, body, self.vocabulary)
@@ -48,16 +52,21 @@ class Rules:
         fill_identifiers(sheet, scans, self.vocabulary)
         _fill_currency(sheet, region)
         checks = check_receipt(sheet.receipt, sheet.evidence)
+        if all(check.passed for check in checks):
+            checks += unexplained(choices, best)
         suspects = [] if all(check.passed for check in checks) else _suspects(rows, best)
         return Extraction(sheet.receipt, sheet.evidence, checks + sheet.doubts, sheet.candidates, suspects)
 
-    def _solve(self, document: Document, scans: list[Scan], region: Region) -> tuple[list[Row], list[Solution]]:
+    def _solve(
+        self, document: Document, scans: list[Scan], region: Region
+    ) -> tuple[list[Row], list[Choices], list[Solution]]:
         """Search once for each number of decimals that the money may have."""
         tries = []
         for rank, decimals in enumerate(likely_decimals(scans, region.decimals)):
             rows = make_rows(document, scans, self.vocabulary, decimals)
-            solutions = search(list_choices(rows), decimals)
-            tries.append((solutions[0].cost + 2 * rank, rows, solutions))
+            choices = list_choices(rows)
+            solutions = search(choices, decimals)
+            tries.append((solutions[0].cost + 2 * rank, rows, choices, solutions))
         return min(tries, key=lambda tried: tried[0])[1:]
 
 
@@ -70,7 +79,11 @@ def _is_receipt(solution: Solution, scans: list[Scan]) -> bool:
     """It has a labelled sum, or a list of prices, or a receipt's title and a date."""
     titled = any("title" in scan.tags for scan in scans) and any(scan.dates for scan in scans)
     prices = sum(step.cost < 1 for step in solution.items)
-    return any(step.cost < 4 for step in solution.summary) or prices >= 3 - titled or solution.cost < 0
+    return (
+        any(step.cost < 4 and (step.units or step is solution.total_step) for step in solution.summary)
+        or prices >= 3 - titled
+        or solution.cost < 0
+    )
 
 
 def _offer_totals(sheet: Sheet, solutions: list[Solution]) -> None:

@@ -48,7 +48,8 @@ def find_region(scans: list[Scan], vocabulary: Vocabulary, locale: Locale | None
         country, order = locale.territory, _order_of(locale)
     else:
         country = max(countries, key=countries.__getitem__, default=None)
-        order = _date_order(countries, printed, bool(dollar) + _american_habits(scans), _is_foreign(scans, vocabulary))
+        american, other = _habits(scans)
+        order = _date_order(countries, printed, bool(dollar) + american, other + 3 * _is_foreign(scans, vocabulary))
     local = _currency_of(country) if country else None
     if printed:
         code = max(printed, key=lambda code: len(printed[code]) + 2 * (code == local))
@@ -113,15 +114,17 @@ def _is_foreign(scans: list[Scan], vocabulary: Vocabulary) -> bool:
     return len(words) >= 3 or any(not word.isascii() for word in words)
 
 
-def _american_habits(scans: list[Scan]) -> int:
-    """Signs too weak to decide alone: a twelve-hour clock after a date with slashes, and a tax with no other name."""
-    clock = any(re.search(r"\d/\d\d? ?/.*\d:\d\d ?[ap]m", scan.folded) for scan in scans if scan.dates and scan.times)
-    taxes = [scan.folded[k.start : k.end] for scan in scans for k in scan.keywords if k.labels & {"tax", "tax id"}]
-    return clock + (bool(taxes) and all(word in ("tax", "taxes") for word in taxes))
+def _habits(scans: list[Scan]) -> tuple[int, int]:
+    """Weak votes for the United States and against: a twelve-hour clock after the date, and what the tax is called."""
+    dated = (scan.folded for scan in scans if scan.dates and scan.times)
+    clock = any(re.search(r"\d/\d\d? ?/.{0,30}\d:\d\d ?[ap]m", text) for text in dated)
+    taxes = {scan.folded[k.start : k.end][:3] for scan in scans for k in scan.keywords if k.labels & {"tax", "tax id"}}
+    canadian = taxes & {"hst", "pst", "qst"}
+    return clock + (taxes == {"tax"}), 2 * ("vat" in taxes) + ("gst" in taxes and not canadian)
 
 
 def _date_order(
-    countries: Counter[str], printed: dict[str, list[Span]], american_habits: int, foreign: bool
+    countries: Counter[str], printed: dict[str, list[Span]], american_habits: int, other_habits: int
 ) -> Order | None:
     votes: Counter[Order | None] = Counter()
     for country, weight in countries.items():
@@ -131,7 +134,7 @@ def _date_order(
             votes["mdy"] += 1
         elif code not in ("CAD", "PHP"):
             votes["dmy"] += min(len(spans) + 1, 4)
-    votes["dmy"] += 3 * foreign
+    votes["dmy"] += other_habits
     votes["mdy"] += american_habits
     (order, most), (_, second) = votes.most_common(2)
     return order if most >= 2 and most > second else None

@@ -51,7 +51,7 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"suggested"}, {}, 0),
     ({"table", "tax"}, {TAX: 1}, 0),
     ({"table"}, {TAX: 2.5, TOTAL: 3}, 0),
-    ({"note"}, {DISCOUNT: 3, PAYMENT: 3}, 0),
+    ({"note"}, {DISCOUNT: 3, PAYMENT: 3, ITEM: 1.2}, 0),
     ({"change"}, {CHANGE: 0, PAYMENT: 3}, 3.5),
     ({"savings"}, {DISCOUNT: 1}, 0.3),
     ({"prepayment"}, {PAYMENT: 0}, 3),
@@ -65,7 +65,7 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"tax", "total", "final"}, {TOTAL: 0, TAX: 1}, 3),
     ({"tax", "included"}, {TAX: 0, TOTAL: 1.5, SUBTOTAL: 1.5}, 1),
     ({"tax", "total"}, {TAX: 0, TOTAL: 2.5, SUBTOTAL: 2.5}, 1.5),
-    ({"tax"}, {TAX: 0, SUBTOTAL: 3, TOTAL: 4}, 2.5),
+    ({"tax"}, {TAX: 0, SUBTOTAL: 3, TOTAL: 4, ITEM: 4}, 2.5),
     ({"discount", "included"}, {SUBTOTAL: 0.3, TOTAL: 0.5}, 1),
     ({"discount", "total"}, {DISCOUNT: 0.3, SUBTOTAL: 1.5, TOTAL: 1.5}, 0.7),
     ({"discount"}, {DISCOUNT: 0, SUBTOTAL: 3, PAYMENT: 2.5}, 1.5),
@@ -80,13 +80,15 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"total"}, {TOTAL: 0, SUBTOTAL: 0.3}, 4),
     ({"due"}, {TOTAL: 0.2, DUE: 0, SUBTOTAL: 1, CHANGE: 1.5}, 3),
     ({"payment"}, {PAYMENT: 0, TOTAL: 4, ITEM: 3.5}, 3.2),
+    ({"paid", "amount"}, {PAYMENT: 0, TOTAL: 1}, 2.5),
     ({"paid"}, {PAYMENT: 0, TOTAL: 2.5}, 2.5),
     ({"count"}, {SUBTOTAL: 1, ITEM: 1}, 0.5),
-    ({"amount"}, {SUBTOTAL: 1, TOTAL: 1.3, PAYMENT: 1.5, DISCOUNT: 2}, 2),
+    ({"excluded"}, {SUBTOTAL: 0.7}, 0.5),
+    ({"amount"}, {SUBTOTAL: 1, TOTAL: 1.3, PAYMENT: 1.5, DISCOUNT: 2, TAX: 2.5}, 2),
 ]
 # Whatever the label says, as it may be misread, on another line, or in a language that is not listed.
 _UNLABELLED = {SUBTOTAL: 3.2, TAX: 3.6, SERVICE: 3.8, TOTAL: 4.2, PAYMENT: 2.8, CHANGE: 2.8}
-_SKIP_ITEM = 3.5
+SKIP_ITEM = 3.5
 _UNPRINTED = 1.8
 _DEAREST = 6.0
 
@@ -107,7 +109,7 @@ def _excuse_section_totals(rows: list[Choices]) -> Iterator[Choices]:
         units = choices.row.amounts[0].units
         if choices.likeliest in (SUBTOTAL, TOTAL):
             following = [other for other in rows[index + 1 : index + 5] if other.row.priced][:3]
-            more = any(other.likeliest is ITEM and other.skip == _SKIP_ITEM for other in following)
+            more = any(other.likeliest is ITEM and other.skip == SKIP_ITEM for other in following)
             yield choices._replace(skip=min(choices.skip, 1.0)) if units == section and more else choices
             section = 0
         else:
@@ -129,10 +131,10 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
     label = next(((roles, skip) for needs, roles, skip in _LABELS if needs <= tags), None)
     item, skip = _as_item(row, named, above_table)
     costs = dict(_UNLABELLED)
-    if row.amounts[0].value < 0:
+    if row.amounts[0].value < 0 and len(row.money) < 2 and not tags & {"deposit", "void", "refund"}:
         costs |= {DISCOUNT: 1.0, PAYMENT: 2.0, ROUNDING: 2.5}
     elif row.rates:
-        costs |= {DISCOUNT: 3.5, TAX: 2.2, SERVICE: 2.6}
+        costs |= {TAX: 2.2, SERVICE: 2.6}
     likeliest: Role | None = ITEM
     if label:
         # Other words beside a keyword make it likelier to be part of a name: "Colgate Total".
@@ -163,7 +165,7 @@ def _as_item(row: Row, named: bool, above_table: bool) -> tuple[float, float]:
         return 2.0, 0.6
     if not named:
         return 1.5, 2.0
-    return (0.5, 1.5) if row.indented else (0.0, _SKIP_ITEM)
+    return (0.5, 1.5) if row.indented else (0.0, SKIP_ITEM)
 
 
 def _basket_steps(row: Row, item: float, likeliest: Role | None) -> list[Step]:

@@ -142,9 +142,10 @@ def _is_product(row: Row, index: int, amount: Amount) -> bool:
 
 def _read_label(row: Row, vocabulary: Vocabulary, forgiving: bool) -> None:
     words = [word for word in row.scan.words if row.start <= word.start < row.end]
-    if row.main is not None:  # a letter or two after the amount is a tax mark
+    if row.main is not None:  # a short word after the amount is a tax mark
         amount = row.figures[row.main]
-        words = [w for w in words if w.end <= amount.start + 1 or (w.start >= amount.end and len(w.key) > 2)]
+        mark = 3 if sum(len(word.key) for word in words if word.end <= amount.start) > 2 else 2
+        words = [w for w in words if w.end <= amount.start + 1 or (w.start >= amount.end and len(w.key) > mark)]
     phrases = [phrase for phrase in row.scan.keywords if any(word.start == phrase.start for word in words)]
     strays = [w for w in words if len(w.key) > 1 and not any(p.start <= w.start < p.end for p in phrases)]
     if forgiving and 0 < len(strays) <= 3:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.lexicon.phrases import Phrase, Word, split_words
 from hybrid_kie.lexicon.vocabulary import Vocabulary
-from hybrid_kie.rules.amounts import Figure, find_figures, read_amounts
+from hybrid_kie.rules.amounts import SMUDGED_POINT, Figure, find_figures, read_amounts
 from hybrid_kie.rules.dates import PrintedDate, calendar_of, find_dates, find_times
 from hybrid_kie.schema import Document, Line, Span
 
@@ -45,7 +45,15 @@ def scan_lines(document: Document, vocabulary: Vocabulary) -> list[Scan]:
         dates = find_dates(text, calendar) if numeric else []
         text = _blank(text, [(date.start, date.end) for date in dates if date.cost < 1], " ")
         times = list(find_times(text)) if numeric else []
-        text = _blank(text, [time[1:] for time in times], " ")
+        text = _blank(
+            text,
+            [
+                time[1:]
+                for time in times
+                if dates or not SMUDGED_POINT.search(text, *time[1:]) or text[time[2] :].strip()
+            ],
+            " ",
+        )
         signs = list(vocabulary.currency_sign.finditer(text))
         text = _blank(text, [sign.span() for sign in signs], "\0")
         words = split_words(text)
@@ -54,6 +62,9 @@ def scan_lines(document: Document, vocabulary: Vocabulary) -> list[Scan]:
         exact = document.pages[document.places[index][0] - 1].exact
         figures = find_figures(text) if numeric else []
         scans.append(Scan(index, line, exact, folded, text, words, keywords, tags, dates, times, signs, figures))
+    if sum(any(sign[0] in "$£" for sign in scan.signs) for scan in scans) > 1:
+        for figure in (figure for scan in scans for figure in scan.figures):
+            figure.signless = not figure.marked
     return scans
 
 
@@ -72,7 +83,7 @@ def likely_decimals(scans: list[Scan], currency_decimals: int | None) -> list[in
     for scan in scans:
         if figure := next((f for f in reversed(scan.figures) if not f.percent and not f.glued), None):
             if re.search(r"[.,] ?\d\d$", figure.digits):
-                votes[2] += 2
+                votes[2] += 2 + 2 * ("total" in scan.tags)
             elif re.search(r"[.,]\d{3}$", figure.digits):
                 votes[3 if currency_decimals == 3 or re.match(r"0?[.,]", figure.digits) else 0] += 2
             elif figure.whole and (figure.marked or scan.tags & {"total", "subtotal", "cash", "change"}):

@@ -14,6 +14,8 @@ from hybrid_kie.rules.roles import CHANGE, DUE, ITEM, PAYMENT, ROUNDING, SUBTOTA
 WIDTH, MARGIN = 32, 9.0
 ITEMS_ADD_UP, ADJUSTMENTS_ADD_UP, CHANGE_ADDS_UP, REPEATED = 7.5, 5.0, 5.5, 1.2
 MISMATCH, OUT_OF_ORDER, NO_TOTAL, UNPRINTED_TOTAL = 3.0, 1.5, 3.0, 2.0
+LABELLED = 2.6
+"""A role that costs less is one that the row's label names."""
 
 
 class Ledger(NamedTuple):
@@ -33,6 +35,8 @@ class Ledger(NamedTuple):
     total: int | None = None
     paid: int = 0
     change: int | None = None
+    firm: bool = False
+    """The total has a label, or adds up."""
     trail: Trail = None
 
 
@@ -86,7 +90,7 @@ def _prune(ledgers: list[Ledger]) -> list[Ledger]:
     for ledger in ledgers:
         if len(kept) == WIDTH or ledger.cost > ledgers[0].cost + MARGIN:
             break
-        kept.setdefault((ledger.basket is not None or id(ledger.baskets), *ledger[3:9]), ledger)
+        kept.setdefault((ledger.basket is not None or id(ledger.baskets), *ledger[3:10]), ledger)
     return list(kept.values())
 
 
@@ -99,8 +103,8 @@ def _skip(ledger: Ledger, choices: Choices) -> float:
         return choices.skip if not ledger.paid else 0.3 if units == ledger.paid or ledger.change is not None else 1.0
     if units in (ledger.balance, ledger.adjusted[1]) and role is not ITEM:
         return min(choices.skip, 0.5)
-    if ledger.total is None:
-        return choices.skip * (0.7 if ledger.balance is not None and role is ITEM else 1.0)
+    if not ledger.firm:
+        return choices.skip * (0.7 if ledger.basket and role is ITEM else 1.0)
     if role is TOTAL:
         return choices.skip * (0.4 if ledger.paid else 0.9)
     return choices.skip * (0.2 if ledger.paid else 0.45)
@@ -111,7 +115,8 @@ def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
     cost, trail = ledger.cost + step.cost, (step, ledger.trail)
     if role is PAYMENT:
         late = ledger.change is not None and bool(ledger.paid)
-        cost += OUT_OF_ORDER * (late + (ledger.balance is None))
+        covered = ledger.paid >= abs(ledger.balance or 0) > 0
+        cost += OUT_OF_ORDER * (late + covered + (ledger.balance is None))
         return ledger._replace(cost=cost, paid=ledger.paid + units, trail=trail)
     if role is CHANGE:
         if ledger.change is not None and not (units and ledger.change and step.cost < 1):  # cash back, then change
@@ -132,6 +137,8 @@ def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
         if role is SUBTOTAL and ledger.total is not None:
             cost += OUT_OF_ORDER
         return _balance(ledger, cost, units, role is TOTAL, unit, trail)
+    if role is TAX and ledger.firm and ledger.adjusted[1] != ledger.pending[1]:
+        cost += OUT_OF_ORDER  # most often the same tax again
     size = abs(_plainest(ledger.baskets).units if ledger.balance is None else ledger.balance)
     if role is ROUNDING and abs(units) > max(100 * unit, size // 100):
         return None
@@ -145,26 +152,36 @@ def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
 
 def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, trail: Trail) -> Ledger:
     """Hold a subtotal or total against the items and against the last such figure."""
+    labelled = trail is ledger.trail or (trail is not None and trail[0].cost - trail[0].amount.cost < LABELLED)
+    basket = ledger.basket or _find_basket(ledger, units, unit)
+    gain = _gain_on_balance(ledger._replace(basket=basket), units, final, unit)
+    if basket and not ledger.basket:
+        gain += ITEMS_ADD_UP - (basket.cost - _plainest(ledger.baskets).cost)
+        gain += REPEATED * (ledger.balance is None and basket.units != units)
+        gain -= ITEMS_ADD_UP / 2 * (basket.size == 1 and basket.units == units and not labelled)  # two equal prices
+    elif ledger.balance is None:
+        gain -= 2 * (not labelled) + 2 * (abs(units) * 10 < _plainest(ledger.baskets).units)
+    if not units:
+        gain = min(gain, 0) - MISMATCH  # any figure less itself is nothing
+    total, firm = (units, labelled or gain > REPEATED) if final else (ledger.total, ledger.firm)
+    return Ledger(
+        cost - gain, ledger.baskets, basket, units, (0, 0, 0), ledger.adjusted, total, *ledger[7:9], firm, trail
+    )
+
+
+def _gain_on_balance(ledger: Ledger, units: int, final: bool, unit: int) -> float:
     (added, tax, count), (all_added, all_tax) = ledger.pending, ledger.adjusted
-    basket, balance = ledger.basket, ledger.balance
-    if not units and (balance or count):
-        cost += ADJUSTMENTS_ADD_UP  # any figure less itself is nothing
-    if basket is None and (basket := _find_basket(ledger, units, unit)):
-        cost += basket.cost - _plainest(ledger.baskets).cost - ITEMS_ADD_UP
-        cost -= REPEATED * (balance is None and count > 0 and basket.units != units)
-        if basket.size == 1 and basket.units == units and trail and trail[0].cost > 3:
-            cost += ITEMS_ADD_UP / 2  # two equal prices are no sum
-    if balance is not None:
-        if tax_inclusion(balance + added, tax, units, unit * count) is not None:
-            exact = units in (balance + added + tax, balance + added)
-            cost -= REPEATED if units == balance else ADJUSTMENTS_ADD_UP - (not exact) - 2 * (abs(added + tax) <= unit)
-        elif not basket or tax_inclusion(basket.units + all_added, all_tax, units, unit * count) is None:
-            ratio = abs(units) / max(abs(balance + added + tax), 1)
-            cost += MISMATCH * (0.6 if 0.97 < ratio < 1.03 else 0.9 if 0.9 < ratio < 1.4 else 1.5)
-    elif not units:
-        cost += MISMATCH
-    total = units if final else ledger.total
-    return Ledger(cost, ledger.baskets, basket, units, (0, 0, 0), ledger.adjusted, total, *ledger[7:9], trail)
+    if ledger.balance is None:
+        return 0.0
+    if tax_inclusion(ledger.balance + added, tax, units, unit * count) is not None:
+        if units in (ledger.balance, ledger.total):
+            return REPEATED * (units == ledger.balance)
+        exact = units in (ledger.balance + added + tax, ledger.balance + added)
+        return ADJUSTMENTS_ADD_UP - (not exact) - 2 * (abs(added + tax) <= unit) - 2 * (not final)
+    if ledger.basket and tax_inclusion(ledger.basket.units + all_added, all_tax, units, unit * count) is not None:
+        return -1.0
+    ratio = abs(units) / max(abs(ledger.balance + added + tax), 1)
+    return -MISMATCH * (0.6 if 0.97 < ratio < 1.03 else 0.9 if 0.9 < ratio < 1.4 else 1.5)
 
 
 def _find_basket(ledger: Ledger, units: int, unit: int) -> Basket | None:

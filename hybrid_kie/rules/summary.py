@@ -49,14 +49,16 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
     balances = steps[SUBTOTAL] + totals
     if receipt.total is None:
         _recover_total(sheet, solution, balances, steps[PAYMENT] + steps[CHANGE])
-    if receipt.tax and receipt.total is not None:
-        receipt.tax_included = _is_tax_included(sheet, balances, steps[TAX])
     fill_taxes(sheet, rows, solution, steps[TAX])
+    if receipt.tax and receipt.total is not None:
+        _fill_tax_included(sheet, balances, after_total=not any(step.units for step in steps[TAX]))
     _fill_subtotal(sheet, balances)
 
 
 def _total_before_tip(solution: Solution) -> Step | None:
-    """A tip that is added to a finished bill is no part of its total."""
+    """A tip at some rate that is added to a finished bill, and that nobody has paid, is only an offer."""
+    if any(step.role is PAYMENT for step in solution.summary) or not any(s.row.rates for s in solution.summary[-2:]):
+        return None
     steps = [step for step in solution.summary if step.units and step.role not in (PAYMENT, CHANGE, DUE)]
     roles = [step.role for step in steps[-3:]]
     return steps[-3] if roles == [TOTAL, TIP, TOTAL] and steps[-3].units + steps[-2].units == solution.total else None
@@ -89,30 +91,38 @@ def _recover_total(sheet: Sheet, solution: Solution, balances: list[Step], settl
     receipt.total = sheet.enter("total", value, *(s.row.span(s.amount) for s in used), by="arithmetic", note=note)
 
 
-def _is_tax_included(sheet: Sheet, balances: list[Step], taxes: list[Step]) -> bool | None:
+def _fill_tax_included(sheet: Sheet, balances: list[Step], after_total: bool) -> None:
+    """The sums say whether the prices include the tax. Failing that, a tax named only after the total is included."""
     receipt = sheet.receipt
     assert receipt.total is not None and receipt.tax is not None
     starts = [sum(map(net_total, receipt.items), ZERO)] * bool(receipt.items) + [b.amount.value for b in balances]
     adjustments = (receipt.service or ZERO) - (receipt.discount or ZERO)
-    for start in starts:
-        for extra in ((receipt.tip or ZERO) + (receipt.rounding or ZERO), ZERO):
-            slack = min(3 * last_place(receipt.total), abs(receipt.tax) / 2)
-            included = tax_inclusion(start + adjustments + extra, receipt.tax, receipt.total, slack)
-            if included is not None:
-                span = taxes[0].row.span(taxes[0].amount)
-                return sheet.enter("tax_included", included, span, by="arithmetic", note="follows from the sum")
-    return None
+    slack = min(3 * last_place(receipt.total), abs(receipt.tax) / 2)
+    answers = [
+        tax_inclusion(start + adjustments + extra, receipt.tax, receipt.total, slack)
+        for start in starts
+        for extra in ((receipt.tip or ZERO) + (receipt.rounding or ZERO), ZERO)
+    ]
+    receipt.tax_included = next((answer for answer in answers if answer is not None), after_total or None)
+    if receipt.tax_included is not None:
+        update = {"by": "arithmetic", "note": "follows from the sums"}
+        sheet.evidence["tax_included"] = sheet.evidence["tax"].model_copy(update=update)
 
 
 def _fill_subtotal(sheet: Sheet, balances: list[Step]) -> None:
-    """Of several running sums, the subtotal is the first that the checks accept."""
+    """Of several running sums, the subtotal is the first that the checks accept.
 
-    def failures(value: Decimal) -> int:
+    One that fails them stays if it is plainly called the subtotal; otherwise it sums only a part of the bill.
+    """
+
+    def failures(value: Decimal | None) -> int:
         trial = sheet.receipt.model_copy(update={"subtotal": value})
         return sum(not check.passed for check in check_receipt(trial, sheet.evidence))
 
     named = [s for s in balances if s.row.tags & {"subtotal", "excluded"} or s.amount.value != sheet.receipt.total]
-    named.sort(key=lambda step: "subtotal" not in step.row.tags)
     if named:
-        best = min(named[:4], key=lambda step: failures(step.amount.value)) if len(named) > 1 else named[0]
-        sheet.receipt.subtotal = sheet.enter_sum("subtotal", [(best.row, best.amount)])
+        named.sort(key=lambda step: "subtotal" not in step.row.tags)
+        failed, _, best = min((failures(step.amount.value), n, step) for n, step in enumerate(named[:4]))
+        plain = best.row.tags == {"subtotal"} and not best.row.stray
+        if not failed or plain or failures(None):
+            sheet.receipt.subtotal = sheet.enter_sum("subtotal", [(best.row, best.amount)])

@@ -32,14 +32,12 @@ def fill_taxes(sheet: Sheet, rows: list[Row], solution: Solution, steps: list[St
     spare = [row for row in spare if not row.tags & {"suggested", "tip", "discount", "savings", "note"}]
     table = _distinct([band for row in spare if (band := _read_band(row))])
     bands = [_read_band(step.row, step.amount) or _Band(step.row, step.amount, _rate_of(step.row)) for step in steps]
-    if receipt.tax is None:
+    if receipt.tax is None or (table and not receipt.tax):
         bands = table or _distinct([band for row in spare if (band := _read_note(row, receipt.total))])
         if len(bands) > 2 and _sum(bands) == 2 * max(band.amount.value for band in bands):  # the parts and their sum
             bands.remove(max(bands, key=lambda band: band.amount.value))
         if bands and abs(_sum(bands)) * 100 <= abs(receipt.total) * HIGHEST_RATE:
             receipt.tax = sheet.enter_sum("tax", [(band.row, band.amount) for band in bands])
-            note = "the total is reached without adding it"
-            receipt.tax_included = sheet.enter("tax_included", True, bands[0].row.scan.span(), note=note)
     elif table and abs(_sum(table) - receipt.tax) <= last_place(receipt.tax):
         bands = table
     if receipt.tax is not None and (len(bands) > 1 or any(band.rate for band in bands)):
