@@ -149,7 +149,7 @@ class _Sums:
 
     def _amount_due(self) -> Iterator[Check]:
         due, total = self.receipt.amount_due, abs(self.total)
-        if due is not None and self.receipt.payments:
+        if due is not None and self.receipt.payments and abs(due) <= total:  # a greater one takes in arrears
             paid = self._paid(prepaid_only=True)
             if total - paid != abs(due):
                 paid = self._paid() - (self.receipt.change or ZERO)

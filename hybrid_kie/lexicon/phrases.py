@@ -43,8 +43,12 @@ class Phrases:
 
     def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
         labels: dict[str, set[str]] = defaultdict(set)
+        self._parted: set[str] = set()
         for phrase, label in entries:
-            labels["".join(word.key for word in split_words(fold(phrase)))].add(label)
+            parts = [word.key for word in split_words(fold(phrase))]
+            labels[key := "".join(parts)].add(label)
+            if len(parts) > 1 or len(key) > 4:
+                self._parted.add(key)
         self._labels = {key: frozenset(found) for key, found in labels.items() if key}
         self._prefixes = {key[:end] for key in self._labels for end in range(1, len(key) + 1)}
         self.unglue = lru_cache(50_000)(self._unglue)
@@ -64,7 +68,8 @@ class Phrases:
                 key += words[last].key
                 if key not in self._prefixes or (last > first and words[last].start - words[last - 1].end > 3):
                     break
-                if key in self._labels:
+                # A short word may be spelt out, as in "V.A.T.", but "Co. (M)" is no "com".
+                if key in self._labels and (last == first or key in self._parted or len(key) == last - first + 1):
                     found, after = Phrase(self._labels[key], words[first].start, words[last].end), last + 1
             if found:
                 yield found

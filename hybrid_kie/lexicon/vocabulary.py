@@ -30,6 +30,7 @@ class Vocabulary:
         self.near_keywords = NearWords(
             key for key in self.keywords.labelled(SUMMARY_KEYWORDS | {"included", "excluded", "amount"}) if len(key) > 3
         )
+        self.legal_forms = [entry.name for entry in self._sections["legal forms"]]
         self.names = Phrases(self._name_words())
         """Labelled legal, trades, streets, premises or place."""
         self.cues = Phrases([*self._pairs("places"), *self._pairs("country words")])
@@ -67,7 +68,7 @@ class Vocabulary:
         return [(spelling, entry.name) for entry in self._sections[section] for spelling in entry.spellings]
 
     def _name_words(self) -> Iterator[tuple[str, str]]:
-        yield from ((entry.name, "legal") for entry in self._sections["legal forms"])
+        yield from ((form, "legal") for form in self.legal_forms)
         yield from self._pairs("trades") + self._pairs("address words")
         yield from ((place, "place") for place, _ in self._pairs("places"))
 

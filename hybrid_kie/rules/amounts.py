@@ -92,7 +92,7 @@ def number_readings(digits: str, decimals: int) -> tuple[tuple[Decimal, float], 
     if not groups:
         if len(last) > 1 and last[0] == "0":
             return ((Decimal(last), 5.0),)
-        plain = 0.0 if last == "0" else (0.3 if len(last) > 2 else 1.8) if decimals == 0 else 3.0
+        plain = 0.5 * bool(decimals) if last == "0" else (0.3 if len(last) > 2 else 1.8) if decimals == 0 else 3.0
         return ((Decimal(last), plain + max(len(last) - (6 if decimals == 0 else 4), 0)),)
     # Thousands come in threes, and lakhs in twos before the last three.
     grouped = len(groups[0]) <= 3 and all(len(group) in (2, 3) for group in groups[1:])
@@ -127,7 +127,7 @@ def find_figures(text: str) -> list[Figure]:
                 negative=bool(minus or (_BRACKET_BEFORE.search(before) and _BRACKET_AFTER.match(after))),
                 marked=before.rstrip(" -.:").endswith("\0") or after.lstrip(" ").startswith("\0"),
                 suffix=suffix[1] if suffix else "",
-                glued=bool(re.search(r"(?:[^\W\dx]|[#/]|\d[-:])$", before) or re.match(r"[-/:]\d|[^\W\d]{4}", after)),
+                glued=bool(re.search(r"(?:[^\W\dx]|# ?|/|\d[-:])$", before) or re.match(r"[-/:]\d|[^\W\d]{4}", after)),
                 repaired=mended[start:end] != text[start:end],
                 smudged=pointed[start:end] != text[start:end],
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hybrid_kie.rules.roles import ITEM, SKIP_ITEM, TOTAL, Choices
+from hybrid_kie.rules.roles import ITEM, SKIP_ITEM, Choices
 from hybrid_kie.rules.search import Solution
 from hybrid_kie.schema import Check
 
@@ -16,10 +16,16 @@ def unexplained(rows: list[Choices], solution: Solution) -> Iterator[Check]:
     first, last = steps[0].row.scan.index, (solution.total_step or steps[-1]).row.scan.index
     for choices in rows:
         row, amount = choices.row, choices.row.amounts[0]
-        if id(row) in taken or choices.skip < SKIP_ITEM or any(abs(other.units) in values for other in row.amounts):
+        insists = choices.skip >= SKIP_ITEM or (
+            not _is_plain(solution)
+            and row.priced
+            and row.tags & {"total", "subtotal"}
+            and amount.units > solution.total
+        )
+        if id(row) in taken or not insists or any(abs(other.units) in values for other in row.amounts):
             continue
         smaller = abs(amount.units) < abs(solution.total) and solution.total_printed
-        rival_total = choices.likeliest is TOTAL and row.scan.index > first and not (smaller and _is_plain(solution))
+        rival_total = choices.likeliest is not ITEM and row.scan.index > first and not (smaller and _is_plain(solution))
         lost_item = choices.likeliest is ITEM and not solution.items and row.scan.index < last and smaller
         if rival_total or lost_item:
             text = " ".join(row.scan.line.text.split())

@@ -21,7 +21,11 @@ _CARD_NUMBER = re.compile(r"(?<!\d)[2-6]\d{3}([ -]?)\d{4,6}\1\d{4,5}(?:\1\d{4})?
 
 def fill_identifiers(sheet: Sheet, scans: list[Scan], vocabulary: Vocabulary) -> None:
     found = {
-        "number": (*_labelled(scans, "number", _NUMBER, 1), *_labelled(scans, "other number", _NUMBER, 1)),
+        "number": (
+            *_labelled(scans, "number", _NUMBER, 1),
+            *_after_title(scans),
+            *_labelled(scans, "other number", _NUMBER, 1),
+        ),
         "tax_id": (*_valid_vat_numbers(scans), *_labelled(scans, "tax id", _TAX_ID, 7)),
         "phone": (*_labelled(scans, "phone", _PHONE, 7), *_bare_phones(scans, vocabulary)),
     }
@@ -45,6 +49,15 @@ def _labelled(scans: list[Scan], tag: str, pattern: re.Pattern[str], least_digit
                 money = re.fullmatch(r"\d+[.,]\d\d?", match[1]) or scan.folded[end : end + 1] == ","
                 if sum(map(str.isdecimal, match[1])) >= least_digits and not dated and not money:
                     yield scan.span(start, end)
+
+
+def _after_title(scans: list[Scan]) -> Iterator[Span]:
+    """A "No. 12" near the top that shares its line with a title or a date."""
+    for scan in scans[:12]:
+        if (scan.dates or "title" in scan.tags) and (label := re.search(r"\bn[or]\b|n°", scan.folded)):
+            match = _NUMBER.match(scan.folded, label.end())
+            if match and sum(map(str.isdecimal, match[1])) > 1 and scan.text[match.start(1)] != " ":
+                yield scan.span(*match.span(1))
 
 
 def _valid_vat_numbers(scans: list[Scan]) -> Iterator[Span]:

@@ -130,6 +130,8 @@ def _find_names(entries: list[_Entry]) -> None:
     downwards = sum(bool(below) - bool(above) for _, above, below in nameless) > 0
     used: set[int] = set()
     for entry, above, below in nameless:
+        if (price := entry.pricing.price) and price.row is not entry.step.row and price.row.stray > 4:
+            above = below = [price.row]
         choices = below[:1] + above[:1] if downwards else above[:1] + below[:1] * (not entry.name)
         if row := next((row for row in choices if id(row) not in used), None):
             used.add(id(row))

@@ -2,70 +2,41 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from statistics import median
 
-from hybrid_kie.lexicon.phrases import Phrase
 from hybrid_kie.lexicon.vocabulary import Vocabulary
+from hybrid_kie.rules.letterhead import NOT_A_NAME, OTHER_DETAILS, POSTCODE, HeadLine, read_letterhead
 from hybrid_kie.rules.scan import Scan
 from hybrid_kie.rules.sheet import Sheet
-from hybrid_kie.rules.spelling import corrected
-from hybrid_kie.schema import Candidate, Span
+from hybrid_kie.rules.spelling import Speller
+from hybrid_kie.schema import Candidate
 
 HEAD_LINES = 16
-_OTHER_DETAILS = {"phone", "fax", "tax id", "registration", "date"}
-_NOT_A_NAME = {"title", "greeting", "staff", "number", "other number", "buyer", "seller", "column", "total", "time"}
-_POSTCODE = re.compile(r"(?<![\d#/-])\d{5}(?:-\d{4})?(?![\d/-])|^\d{4} ?[a-z]{0,2} +[^\W\d]{3}")
-_HOUSE_NUMBER = re.compile(r"(?:no\b|no\d|lot|#)?[ .:]*[a-z]{0,2}-?\d")
-_PHONE = re.compile(r"\+?\(?\d{2,4}\)?[ .-]{1,3}\d{3,4}[ .-]?\d{3,5}")
-_COMPANY_NUMBER = re.compile(r"[ (]*\(?(?:[a-z]{0,2}\d{5,12}[ -]{0,3}[a-z\d]?\b|# ?\d{1,6})\)?\s*$")
-_EDGE_JUNK = " *-=~_:|#<>!"
+_ADDRESS = 1.3
+"""The score from which a line may start an address."""
 
 
-@dataclass
-class _Header:
-    """A line that may name the merchant or be part of its address."""
-
-    scan: Scan
-    start: int
-    end: int
-    """Where its label ends, and where a telephone or company number starts."""
-    words: list[Phrase]
-    address: float
-    """How much it looks like part of an address."""
-
-    def has(self, label: str) -> bool:
-        return any(label in word.labels for word in self.words)
-
-    @property
-    def text(self) -> str:
-        return self.scan.folded[self.start : self.end]
-
-    @property
-    def letters(self) -> int:
-        return sum(map(str.isalpha, self.text))
-
-
-def fill_parties(sheet: Sheet, scans: list[Scan], first_item: int, vocabulary: Vocabulary) -> None:
-    """Read the lines above `first_item`."""
+def fill_parties(sheet: Sheet, scans: list[Scan], first_item: int, vocabulary: Vocabulary) -> range:
+    """Read the lines above `first_item`. Returns those that are the buyer's."""
     buyer = _fill_buyer(sheet, scans[:first_item], vocabulary)
     seller = next((scan.index + 1 for scan in scans[:first_item] if _is_heading(scan, "seller")), 0)
-    lines = [_header(scan, vocabulary) for scan in scans[seller : min(first_item, seller + HEAD_LINES)]]
-    lines = [line for line in lines if line.scan.index not in buyer]
+    head = [scan for scan in scans[seller : min(first_item, seller + HEAD_LINES)] if scan.index not in buyer]
+    lines = read_letterhead(head, vocabulary)
     blocks = _address_blocks(lines)
     names = _rank_names(lines, blocks[0] if blocks else [], scans)
-    sheet.offer("merchant", (_candidate(sheet, name, vocabulary) for name in names))
-    named = names[0] if names else []
-    blocks = [kept for block in blocks if (kept := [line for line in block if line not in named])]
-    shorter = [block[:-1] for block in blocks[:1] if len(block) > 1]
-    sheet.offer("address", (_candidate(sheet, block, vocabulary) for block in blocks + shorter))
+    speller = Speller(sheet.document, vocabulary)
+    sheet.offer("merchant", (_candidate(sheet, name, speller.name(name)) for name in names))
+    named = {id(line) for name in names[:1] for line in name}
+    blocks = [kept for block in blocks if (kept := [line for line in block if id(line) not in named])]
+    blocks += [block[:-1] for block in blocks[:1] if len(block) > 1]
+    sheet.offer("address", (_candidate(sheet, block, speller.address(block)) for block in blocks))
+    return buyer
 
 
-def _candidate(sheet: Sheet, lines: list[_Header], vocabulary: Vocabulary) -> Candidate:
-    value = " ".join(corrected(line.scan, line.start, line.end, vocabulary) for line in lines)
-    evidence = sheet.cite(*(line.scan.span(line.start, line.end) for line in lines))
+def _candidate(sheet: Sheet, lines: list[HeadLine], value: str) -> Candidate:
+    evidence = sheet.cite(*(line.span for line in lines))
     if value.split() != (evidence.text or "").split():
-        evidence.by, evidence.note = "lexicon", "a misread word corrected"
+        evidence.by, evidence.note = "lexicon", "a misread corrected"
     return Candidate(value, evidence)
 
 
@@ -73,60 +44,12 @@ def _is_heading(scan: Scan, tag: str) -> bool:
     return bool(scan.keywords) and tag in scan.keywords[0].labels and scan.keywords[0].start < 2 and len(scan.words) < 3
 
 
-def _header(scan: Scan, vocabulary: Vocabulary) -> _Header:
-    text, start, end = scan.folded, 0, len(scan.folded)
-    for phrase in scan.keywords:
-        rest = text[phrase.end : phrase.end + 16].lstrip(" .")
-        if (
-            phrase.labels & {"name", "address", "seller"}
-            and phrase.start < 3
-            and (rest[:1] == ":" or " " in text[: phrase.end])
-        ):
-            start = phrase.end
-        elif phrase.labels & _OTHER_DETAILS and (re.match(r"\W*(?:\w{0,6}\W*){0,2}\d", rest) or "fax" in phrase.labels):
-            end = min(end, 0 if "fax" in phrase.labels and "  " not in text[: phrase.start] else phrase.start)
-    for found in (_PHONE.search(text), *scan.dates[:1]):
-        end = min(end, found.start() if isinstance(found, re.Match) else found.start) if found else end
-    words = [word for word in vocabulary.names.find(scan.words) if start <= word.start < end]
-    line = _Header(scan, start, max(start, end), words, 0.0)
-    line.address = _address_score(line, vocabulary)
-    if line.address < 2 and (number := _COMPANY_NUMBER.search(text, max(start, end - 30), end)):
-        line.end = number.start()
-    line.start += len(line.text) - len(line.text.lstrip(_EDGE_JUNK.replace("#", "") + ".,"))
-    line.end -= len(line.text) - len(line.text.rstrip(_EDGE_JUNK + "("))
-    return line
-
-
-def _address_score(line: _Header, vocabulary: Vocabulary) -> float:
-    text, scan = line.text, line.scan
-    if (
-        line.letters < 2
-        or scan.times
-        or any(not figure.whole and figure.digits[-3:-2] == "." for figure in scan.figures)
-    ):
-        return 0.0
-    numbered = any(map(str.isdecimal, text))
-    street = line.has("streets") or any(word.key.endswith(vocabulary.street_endings) for word in scan.words)
-    postcode = _POSTCODE.search(text) and line.letters > 2 and not line.has("legal")
-    score = 1.0 * street + 1.0 * (street and numbered) + 0.8 * line.has("premises") + 1.0 * line.has("place")
-    score += 1.5 * bool(postcode) + 2.0 * any(pattern.search(scan.line.text) for _, pattern in vocabulary.postcodes)
-    score += (
-        1.0 * bool(_HOUSE_NUMBER.match(text))
-        + 0.5 * ("," in text)
-        + 0.3 * numbered
-        + 2.0 * (line.start > 3 and numbered)
-    )
-    other = scan.tags & _NOT_A_NAME and not street and not line.has("place")
-    return score - 2.5 * bool(other) - 1.5 * (line.has("legal") and not street)
-
-
-def _address_blocks(lines: list[_Header]) -> list[list[_Header]]:
-    """Runs of address lines. A plain line belongs to one if the address goes on after it, or a comma leads to it."""
-    blocks: list[list[_Header]] = []
+def _address_blocks(lines: list[HeadLine]) -> list[list[HeadLine]]:
+    blocks: list[list[HeadLine]] = []
     index = 0
     while index < len(lines):
         first = index
-        if lines[index].address >= 1.3:
+        if lines[index].address >= _ADDRESS:
             while index + 1 < len(lines) and _continues(lines[first : index + 1], lines[index + 1 : index + 3]):
                 index += 1
             if sum(line.address for line in lines[first : index + 1]) >= 2.3:
@@ -135,49 +58,69 @@ def _address_blocks(lines: list[_Header]) -> list[list[_Header]]:
     return blocks
 
 
-def _continues(block: list[_Header], following: list[_Header]) -> bool:
+def _continues(block: list[HeadLine], following: list[HeadLine]) -> bool:
+    """Up to the postcode, a plain line belongs if the address goes on after it. After that, only a place does."""
     line, last = following[0], block[-1]
-    if (line.letters < 2 and not _POSTCODE.fullmatch(line.text)) or line.address < 0 or len(block) >= 6:
+    if (line.letters < 2 and not POSTCODE.fullmatch(line.text)) or line.address < 0 or len(block) >= 6:
         return False
-    if line.scan.index != last.scan.index + 1 or last.end < len(last.scan.text) - 8:
+    if line.scan.index != last.scan.index + 1 or "phone" in last.scan.tags:
         return False
-    if any(
-        _POSTCODE.search(earlier.text[2:]) or (_POSTCODE.match(earlier.text) and earlier is not block[0])
-        for earlier in block
-    ):
-        bare = sum(word.end - word.start for word in line.words) * 2 > line.letters
-        return ((line.has("place") and bare) or last.text.endswith(",")) and not line.text.startswith("(")
-    return line.address >= 0.8 or last.text.endswith(",") or not line.letters or following[-1].address >= 1.5
+    led_to = last.text.endswith(",")
+    if any(POSTCODE.search(earlier.text, 2 * (earlier is block[0])) for earlier in block):
+        listed = sum(word.end - word.start for word in line.words) / max(line.letters, 1)
+        place = listed >= 1 or (line.has("place") and (listed > 0.5 or last.text[-5:].isdecimal()))
+        return (place or led_to) and not line.text.startswith("(")
+    return line.address >= 0.8 or led_to or not line.letters or following[-1].address >= 1.5
 
 
-def _rank_names(lines: list[_Header], address: list[_Header], scans: list[Scan]) -> list[list[_Header]]:
-    heights = [_height(scan) for scan in scans]
-    usual = median(heights) if heights else 0
+def _rank_names(lines: list[HeadLine], address: list[HeadLine], scans: list[Scan]) -> list[list[HeadLine]]:
+    usual_height = median(map(_height, scans)) if scans else 0
     mentions = Counter(word for scan in scans for word in {word.key for word in scan.words if len(word.key) > 3})
     ranked = []
     for position, line in enumerate(lines):
         scan = line.scan
-        if line.letters < 2 or line.letters * 2 < len(line.text.replace(" ", "")) or line in address[1:]:
+        in_address = any(line is other for other in address)
+        if line.letters < 2 or line.letters * 2 < len(line.text.replace(" ", "")):
             continue
-        keywords = [k for k in scan.keywords if k.start >= line.start and k.labels & _NOT_A_NAME]
-        score = 3.0 * line.has("legal") + 1.2 * line.has("trades") - 0.3 * position - 0.6 * max(line.address - 1, 0)
-        score += min(max(heights[scan.index] / usual - 1, 0), 1) * 1.2 if usual else 0
-        score += 0.7 * any(mentions[word.key] > 1 and word.key not in scan.tags for word in scan.words)
-        score -= 2.0 * bool(keywords) + 4.0 * sum(k.end - k.start for k in keywords) / len(line.text)
-        score -= 6 * max(0.95 - scan.line.confidence, 0) + 1.0 * (line.letters < 4) + 2.0 * (":" in line.text)
-        score -= 1.0 * (len(scan.words) > 7) + 1.0 * line.text.startswith("(") + 2.0 * bool(scan.dates or scan.times)
+        if in_address and (line is not address[0] or (line.address > 2 and not line.has("legal"))):
+            continue
+        score = 3.0 * line.has("legal") + 0.9 * line.has("trades") + 1.0 * line.labelled - 0.3 * position
+        score += min(max(_height(scan) / usual_height - 1, 0), 1) * 1.2 if usual_height else 0
+        score += 0.7 * any(mentions[word.key] > 1 for word in scan.words) - _unlike_a_name(line)
         if address:
             gap = address[0].scan.index - scan.index
-            score += 0.8 if 0 < gap <= 2 else -1.5 if gap <= 0 else 0
+            score += 0.8 if 0 < gap <= 2 else 0 if gap > 0 else -1.5 if gap > -2 else -2.5
         if score > -2.5:
             ranked.append((score, position))
-    ranked.sort(key=lambda entry: -entry[0])
-    names = [(_whole_name(lines, position), [lines[position]]) for _, position in ranked[:5]]
-    return [whole for whole, _ in names] + [line for _, line in names]
+    best = [position for _, position in sorted(ranked, key=lambda entry: -entry[0])[:5]]
+    return [_whole_name(lines, position) for position in best] + [[lines[position]] for position in best]
 
 
-def _whole_name(lines: list[_Header], position: int) -> list[_Header]:
-    """A name runs on where a line cannot stand alone: it ends in "&", or is little more than a legal form."""
+def _unlike_a_name(line: HeadLine) -> float:
+    scan = line.scan
+    keywords = [word for word in scan.keywords if line.start <= word.start < line.end and word.labels & NOT_A_NAME]
+    return (
+        2.0 * bool(keywords)
+        + 4.0 * sum(word.end - word.start for word in keywords) / len(line.text)
+        + 0.6 * max(line.address - 1, 0)
+        + 6.0 * max(0.95 - scan.line.confidence, 0)
+        + 2.0 * (":" in line.text)
+        + 2.0 * bool(scan.dates or scan.times)
+        + 1.0 * (line.letters < 4)
+        + 1.0 * (len(line.text.split()) > 7)
+        + 1.0 * line.text.startswith("(")
+        + 1.2 * scan.line.text[line.start : line.end].islower()
+        + 1.0 * (_is_generic(line) and not line.has("legal"))
+    )
+
+
+def _is_generic(line: HeadLine) -> bool:
+    """Nothing but trades and legal forms, brackets aside."""
+    generic = sum(word.end - word.start for word in line.words if word.labels & {"legal", "trades"})
+    return bool(generic) and sum(map(str.isalpha, re.sub(r"\([^(]*?\)", "", line.text))) - generic < 2
+
+
+def _whole_name(lines: list[HeadLine], position: int) -> list[HeadLine]:
     first = last = position
     while first and position - first < 2 and _runs_on(lines[first - 1], lines[first]):
         first -= 1
@@ -186,26 +129,18 @@ def _whole_name(lines: list[_Header], position: int) -> list[_Header]:
     return lines[first : last + 1]
 
 
-def _runs_on(upper: _Header, lower: _Header) -> bool:
-    if (
-        min(upper.letters, lower.letters) < 2
-        or max(upper.address, lower.address) >= 1.3
-        or upper.scan.tags & _NOT_A_NAME
-    ):
+def _runs_on(upper: HeadLine, lower: HeadLine) -> bool:
+    """A name runs on where a line cannot stand alone: it ends in "&", or is little more than a legal form."""
+    if min(upper.letters, lower.letters) < 2 or max(upper.address, lower.address) > 1.8 or upper.tags & NOT_A_NAME:
         return False
-    if (
-        upper.text.endswith(("&", " and"))
-        or lower.text.startswith("&")
-        or upper.text.count("(") > upper.text.count(")")
-    ):
+    if upper.text.endswith(("&", " and")) or upper.text.count("(") > upper.text.count(")"):
         return True
-    generic = [word for word in lower.words if word.labels & {"legal", "trades"}]
-    own = re.sub(r"\(.*?\)", "", lower.text)
-    alone = sum(map(str.isalpha, own)) - sum(word.end - word.start for word in generic) < 2
-    opens = bool(generic) and generic[0].start == lower.start and lower.has("legal") and len(lower.scan.words) < 5
-    return (
-        bool(generic) and (alone or opens) and not any(w.end == upper.end and "legal" in w.labels for w in upper.words)
-    )
+    if any(word.end >= upper.end - 1 and "legal" in word.labels for word in upper.words):
+        return False
+    forms = [word for word in lower.words if "legal" in word.labels]
+    between_forms = len(forms) > 1 and forms[0].start == lower.start and len(lower.text.split()) < 6
+    trade_only = _is_generic(upper) and upper.end >= len(upper.scan.text.rstrip()) and not lower.tags & NOT_A_NAME
+    return lower.text.startswith("&") or _is_generic(lower) or trade_only or between_forms
 
 
 def _height(scan: Scan) -> float:
@@ -214,18 +149,29 @@ def _height(scan: Scan) -> float:
 
 
 def _fill_buyer(sheet: Sheet, scans: list[Scan], vocabulary: Vocabulary) -> range:
-    """The name after a label such as "Bill to", on its line or below. Returns the lines that are the buyer's."""
+    """The name after a label such as "Bill to", on its line or in the block below. Returns the buyer's lines."""
     for scan in scans:
         label = next((phrase for phrase in scan.keywords if "buyer" in phrase.labels), None)
         if not label or not (_is_heading(scan, "buyer") or scan.folded[label.end :].lstrip().startswith(":")):
             continue
-        beside = re.match(r" *: *([^\W\d][^:]*?)(?:  |$)", scan.folded[label.end :])
-        name = scan.span(label.end + beside.start(1), label.end + beside.end(1)) if beside else None
-        below = [] if name else [_header(other, vocabulary) for other in scans[scan.index + 1 : scan.index + 4]]
-        line = next((line for line in below if line.start > 3 and not line.address), below[0] if below else None)
-        if line and line.letters > 2 and ":" not in line.text and not line.scan.tags & (_NOT_A_NAME | _OTHER_DETAILS):
-            name = Span(line.scan.index, line.start, line.start + len(line.text.split("  ")[0]))
-        if name:
-            sheet.receipt.buyer = sheet.enter("buyer", sheet.text(name), name)
-            return range(scan.index, name.line + (1 if beside else 4))
+        beside = re.match(r" *: *([^\W\d][^:]{0,80}?)(?:  |$)", scan.folded[label.end :])
+        if beside:
+            name, end = scan.span(label.end + beside.start(1), label.end + beside.end(1)), scan.index + 1
+        else:
+            block = _until_next_section(scans[scan.index + 1 : scan.index + 8])
+            lines = [line for line in read_letterhead([scan, *block], vocabulary)[1:] if line.letters > 2]
+            lines = [
+                line for line in lines if line.labelled or (":" not in line.scan.text and not line.tags & OTHER_DETAILS)
+            ]
+            if not lines:
+                continue
+            name = min(lines, key=lambda line: not line.labelled or line.address > 0).span
+            end = scan.index + 1 + len(block)
+        sheet.receipt.buyer = sheet.enter("buyer", sheet.text(name), name)
+        return range(scan.index, end)
     return range(0)
+
+
+def _until_next_section(scans: list[Scan]) -> list[Scan]:
+    ends = (n for n, scan in enumerate(scans) if n and scan.tags & {"seller", "title", "number", "date", "column"})
+    return scans[: next(ends, len(scans))]

@@ -53,6 +53,7 @@ def find_product(step: Step, rows: list[Row]) -> Pricing | None:
         for price in prices:
             if not _overlap(quantity.row, quantity.figure, *price):
                 both = cost + price.amount.cost + 0.2 * (price.amount.start < quantity.figure.start)
+                both += 1.0 * (price.amount.value.as_tuple().exponent == 0 and not quantity.figure.whole)
                 if multiplies(quantity.value, price.amount.value, total):
                     found.append((both + (quantity.value * abs(price.amount.value) != total), Pricing(quantity, price)))
                 elif discount := _inline_discount(step, quantity, price, prices):

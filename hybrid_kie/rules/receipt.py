@@ -47,9 +47,9 @@ class Rules:
             fill_metered_item(sheet, rows, best.total_step)
         _offer_totals(sheet, solutions)
         body = min((step.row.scan.index for step in best.items + best.summary if step.cost < 2), default=len(scans))
-        fill_parties(sheet, scans, body, self.vocabulary)
+        buyer = fill_parties(sheet, scans, body, self.vocabulary)
         fill_dates(sheet, scans, calendar_of(tuple(self.vocabulary.languages)), region.order)
-        fill_identifiers(sheet, scans, self.vocabulary)
+        fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)
         _fill_currency(sheet, region)
         checks = check_receipt(sheet.receipt, sheet.evidence)
         if all(check.passed for check in checks):

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP
 from enum import Enum, auto
 from typing import NamedTuple
 
+from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS
 from hybrid_kie.rules.amounts import Amount
 from hybrid_kie.rules.rows import Row
 
@@ -49,6 +50,8 @@ class Choices(NamedTuple):
 # The first entry whose keywords are all in the label applies: the cost of each role, and of skipping the row.
 _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"suggested"}, {}, 0),
+    ({"arrears"}, {}, 0),
+    ({"with arrears"}, {DUE: 0}, 3),
     ({"table", "tax"}, {TAX: 1}, 0),
     ({"table"}, {TAX: 2.5, TOTAL: 3}, 0),
     ({"note"}, {DISCOUNT: 3, PAYMENT: 3, ITEM: 1.2}, 0),
@@ -138,7 +141,13 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
     likeliest: Role | None = ITEM
     if label:
         # Other words beside a keyword make it likelier to be part of a name: "Colgate Total".
-        doubt = min(row.stray / 12 + 0.25 * row.guessed + 0.3 * (len(row.money) > 1 and row.stray > 2), 1)
+        doubt = min(
+            row.stray / (12 if row.tags & SUMMARY_KEYWORDS else 6)
+            + 0.25 * row.guessed
+            + 0.3 * (len(row.money) > 1 and row.stray > 2),
+            1,
+        )
+        doubt = 1 if row.multiplied and not row.tags & {"discount", "total"} else doubt
         doubt = 0 if row.tags & {"suggested", "table"} else doubt
         roles, label_skip = label
         costs = {role: cost + 1.5 * (1 - doubt) for role, cost in costs.items()} if roles and doubt > 0.2 else {}

@@ -18,6 +18,7 @@ PLAIN = 2.0
 MEASURES = frozenset({"kg", "g", "lb", "lbs", "oz", "l", "lt", "ltr", "ml", "cl", "gal", "m", "كجم", "كيلو", "لتر"})
 _PER_UNIT_BEFORE = re.compile(r"(?:@|\d ?[^\W\d]{0,4}\.? {0,2}[x*×]|\d for|\d/)[ \0.]{0,7}$")
 _PER_UNIT_AFTER = re.compile(r"[ \0]{0,5}(?:/ ?\d?[^\W\d]|ea\b|each\b)")
+_NAME_LIKE = {"unit", "greeting", "name", "address", "staff", "other date", "phone", "fax", "buyer", "seller"}
 _MAX_FIGURES = 12
 _TIP_RATES = range(10, 31)
 
@@ -39,6 +40,8 @@ class Row:
     """How many letters of the label are no keyword."""
     guessed: bool = False
     """A keyword was misspelt, or stands on a neighbouring line."""
+    multiplied: bool = False
+    """Two figures to the left of the amount multiply to it."""
     indented: bool = False
     """The amount stands left of its neighbours' column."""
 
@@ -80,6 +83,7 @@ def make_rows(document: Document, scans: list[Scan], vocabulary: Vocabulary, dec
     _lend_labels(rows)
     _mark_suggested_tips(rows)
     _mark_tax_tables(rows)
+    _mark_arrears(rows)
     _mark_indents(rows, document)
     return rows
 
@@ -90,7 +94,10 @@ def _rows_of(scan: Scan, decimals: int, grouped: bool) -> Iterator[Row]:
     readings = [read_amounts(figure, scan.text, scan.line, decimals, scan.exact) for figure in figures]
     for figure, found in zip(figures, readings, strict=True):
         measure = figure.suffix in MEASURES and (len(figure.suffix) > 1 or figure is not figures[-1])
-        ungrouped = grouped and figure.whole and (len(figure.digits) > 3 or figure is not figures[-1])
+        inside = (
+            figure.whole and not figure.marked and len(scan.text[figure.end :].strip()) > 3 and len(figure.digits) < 3
+        )
+        ungrouped = inside or (grouped and figure.whole and (len(figure.digits) > 3 or figure is not figures[-1]))
         if measure or ungrouped:
             found[:] = [a._replace(cost=a.cost + 2.5 * (measure or a.start == figure.start)) for a in found]
             found.sort(key=lambda amount: amount.cost)
@@ -122,6 +129,7 @@ def _choose_amounts(row: Row) -> None:
                 zero_column = not row.readings[row.main][0].value
                 amount = amount._replace(cost=amount.cost + (0.5 if index > row.main else 1.0 if zero_column else 2.5))
             if len(row.figures) > 2 and _is_product(row, index, amount):
+                row.multiplied |= amount.cost < 1
                 amount = amount._replace(cost=amount.cost / 3 - 0.3)
             if amount.value not in best or (amount.cost, -amount.start) < (best[amount.value].cost, 0):
                 best[amount.value] = amount
@@ -147,7 +155,8 @@ def _read_label(row: Row, vocabulary: Vocabulary, forgiving: bool) -> None:
         mark = 3 if sum(len(word.key) for word in words if word.end <= amount.start) > 2 else 2
         words = [w for w in words if w.end <= amount.start + 1 or (w.start >= amount.end and len(w.key) > mark)]
     phrases = [phrase for phrase in row.scan.keywords if any(word.start == phrase.start for word in words)]
-    strays = [w for w in words if len(w.key) > 1 and not any(p.start <= w.start < p.end for p in phrases)]
+    known = [phrase for phrase in phrases if phrase.labels - _NAME_LIKE]
+    strays = [w for w in words if len(w.key) > 1 and not any(p.start <= w.start < p.end for p in known)]
     if forgiving and 0 < len(strays) <= 3:
         mended = {word: _mend(word, vocabulary) for word in strays}
         if any(mended.values()):
@@ -160,9 +169,11 @@ def _read_label(row: Row, vocabulary: Vocabulary, forgiving: bool) -> None:
 
 def _mend(word: Word, vocabulary: Vocabulary) -> list[Word]:
     """The keywords that a glued or misread word stands for."""
+    if word.key in vocabulary.keywords:
+        return []
     keys = vocabulary.keywords.unglue(word.key)
     if not keys and len(word.key) > 3 and (near := vocabulary.near_keywords.nearest(word.key)):
-        keys = (near,) if len(near) > 4 or (len(word.key) == len(near) and word.key[:2] == near[:2]) else ()
+        keys = (near,) if len(word.key) > 4 or (len(near) == 4 and word.key[:2] == near[:2]) else ()
     return [word._replace(key=key) for key in keys]
 
 
@@ -222,6 +233,15 @@ def _mark_tax_tables(rows: list[Row]) -> None:
         else:
             left = max(left - 1, 0) * (not row.priced)
         seen_money |= row.priced
+
+
+def _mark_arrears(rows: list[Row]) -> None:
+    """What is due after earlier debts is not this bill's total."""
+    debts = False
+    for row in rows:
+        if debts and "due" in row.tags:
+            row.tags.add("with arrears")
+        debts |= "arrears" in row.tags and row.priced and bool(row.amounts[0].value)
 
 
 def _mark_indents(rows: list[Row], document: Document) -> None:

@@ -124,6 +124,8 @@ def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
         cost += OUT_OF_ORDER * ((ledger.change is not None) + (ledger.balance is None))
         return ledger._replace(cost=cost, change=units + (ledger.change or 0), trail=trail)
     if role is DUE:
+        if "with arrears" in step.row.tags:
+            return ledger._replace(cost=cost, trail=trail)
         settled = ledger.total and ledger.paid and max(abs(ledger.total) - ledger.paid, 0) == abs(units)
         paid = abs(ledger.total or 0) if units else ledger.paid
         return (
@@ -161,7 +163,7 @@ def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, tr
         gain -= ITEMS_ADD_UP / 2 * (basket.size == 1 and basket.units == units and not labelled)  # two equal prices
     elif ledger.balance is None:
         gain -= 2 * (not labelled) + 2 * (abs(units) * 10 < _plainest(ledger.baskets).units)
-    if not units:
+    if not units and (ledger.paid or not basket):
         gain = min(gain, 0) - MISMATCH  # any figure less itself is nothing
     total, firm = (units, labelled or gain > REPEATED) if final else (ledger.total, ledger.firm)
     return Ledger(
@@ -192,7 +194,7 @@ def _find_basket(ledger: Ledger, units: int, unit: int) -> Basket | None:
         basket._replace(cost=basket.cost + 1.5) if gap else basket
         for target in wanted
         for gap in gaps
-        if (basket := ledger.baskets.get(target + gap)) and basket.size and basket.units
+        if (basket := ledger.baskets.get(target + gap)) and basket.size
     ]
     return min(found, key=lambda basket: basket.cost) if found else None
 
