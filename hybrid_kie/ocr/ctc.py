@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from hybrid_kie.ocr.engine import Quad, TextBox
 
 DOUBT = 0.02  # least probability of a runner-up
+SPACE = 0.15  # least probability of a space between words: the model is too shy of them
+IN_FIGURES = frozenset("0123456789.,")
 
 
 def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> TextBox:
     """`steps` is steps × classes, and `alphabet[0]` is the blank, ""."""
-    best = steps.argmax(1)
+    best = _with_spaces(steps.argmax(1), steps, alphabet)
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     runs = [(start, end) for start, end in zip(starts, [*starts[1:], len(best)], strict=True) if best[start]]
     inked = [i for i, (start, _) in enumerate(runs) if alphabet[best[start]] != " "]
@@ -32,6 +34,17 @@ def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> T
     confidence = float(np.mean([sureness[peak] for peak, char in zip(peaks, text, strict=True) if char != " "]))
     centres = [(start + end) / 2 / len(best) for start, end in runs]
     return TextBox(text, quad, confidence, _spans(text, centres), runners_up)
+
+
+def _with_spaces(best: NDArray[np.intp], steps: NDArray[np.float32], alphabet: Sequence[str]) -> NDArray[np.intp]:
+    """Turn blank steps that may well be spaces into spaces, except within a number."""
+    space, printed = alphabet.index(" "), np.flatnonzero(best)
+    for step in np.flatnonzero((best == 0) & (steps[:, space] > SPACE)):
+        after = int(np.searchsorted(printed, step))
+        around = {alphabet[best[index]] for index in printed[max(after - 1, 0) : after + 1]}
+        if not around <= IN_FIGURES:
+            best[step] = space
+    return best
 
 
 def _spans(text: str, centres: list[float]) -> list[tuple[float, float]]:

@@ -1,7 +1,7 @@
 """What the text says: PP-OCR's recogniser, on one strip for each core at a time.
 
-Recognition is most of the work of reading a page. So the default model first glances at each strip, at two thirds
-of the height it was trained on, and only the strips that leave it in doubt are read in full.
+Recognition is most of the work of reading a page. So the default model first glances at long strips, at two thirds
+of the height it was trained on, and only those that leave it in doubt are read in full.
 """
 
 import math
@@ -19,6 +19,7 @@ from hybrid_kie.schema import SettingsError
 
 HEIGHT = 48
 GLANCE_HEIGHT, GLANCE_WIDTH, GLANCE_TRIM = 32, 0.87, 0.1  # pixels; share of the full width; of the height, each side
+SHORT = 170  # a strip up to this wide is most often an amount, and cheap: it is always read in full
 WIDTH_STEP = 1.12  # strips come in few widths, since each new one costs as much to prepare as to read
 DOUBTFUL_DIGIT, DOUBTFUL_LETTER = 0.1, 0.3  # a runner-up this likely calls for a full reading
 
@@ -41,14 +42,13 @@ class Recogniser:
 
     def skim(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
         """Read a page's strips, each only as closely as it needs."""
-        if not self._glances:
-            return self.read(image, quads)
-        strips = [cut_strip(image, padded(q, 0, -GLANCE_TRIM), GLANCE_HEIGHT, _width(q, GLANCE_WIDTH)) for q in quads]
-        boxes = self._run(strips, quads)
-        doubtful = [index for index, box in enumerate(boxes) if _in_doubt(box)]
-        for index, box in zip(doubtful, self.read(image, [quads[index] for index in doubtful]), strict=True):
-            boxes[index] = box
-        return boxes
+        long = [index for index, quad in enumerate(quads) if self._glances and _width(quad) > SHORT]
+        strips = [_glance_strip(image, quads[index]) for index in long]
+        glanced = zip(long, self._run(strips, [quads[index] for index in long]), strict=True)
+        boxes = {index: box for index, box in glanced if not _in_doubt(box)}
+        rest = [index for index in range(len(quads)) if index not in boxes]
+        boxes.update(zip(rest, self.read(image, [quads[index] for index in rest]), strict=True))
+        return [boxes[index] for index in range(len(quads))]
 
     def read(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
         return self._run([cut_strip(image, quad, HEIGHT, _width(quad)) for quad in quads], quads)
@@ -66,6 +66,10 @@ def characters_of(model: Any, path: Path) -> list[str]:
     if not model.has_rt_info(["framework", "character"]):
         raise SettingsError(f"{path} lists no characters: put its dictionary beside it, as the only .txt file")
     return model.get_rt_info(["framework", "character"]).astype(str).removesuffix("\n").split("\n")
+
+
+def _glance_strip(image: Pixels, quad: Quad) -> Pixels:
+    return cut_strip(image, padded(quad, 0, -GLANCE_TRIM), GLANCE_HEIGHT, _width(quad, GLANCE_WIDTH))
 
 
 def _width(quad: Quad, share: float = 1.0) -> int:

@@ -13,6 +13,7 @@ from hybrid_kie.reading.rows import find_rows, lean_of
 from hybrid_kie.schema import GAP, Box, Line, Page, enclose
 
 CELL_GAP = 1.7  # blank paper wider than this many characters parts two cells
+WORD_GAP = 0.9  # and this much parts two words, even where the recogniser saw no space
 
 
 class _Character(NamedTuple):
@@ -40,8 +41,9 @@ def _line(row: Sequence[TextBox]) -> Line:
     text, runners_up, last = "", {}, None
     chars: list[Box] = []
     for char in (char for box in row for char in _characters(box)):
-        if last and char.starts_word:
-            joint = GAP if char.start - last.end > CELL_GAP * max(char.pitch, last.pitch) else " "
+        if last:
+            blank = (char.start - last.end) / max(char.pitch, last.pitch, 1e-6)
+            joint = GAP if blank > CELL_GAP else " " if char.starts_word or blank > WORD_GAP else ""
             text += joint
             chars += [_between(last.box, char.box)] * len(joint)
         if char.runners_up:

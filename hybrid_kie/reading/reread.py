@@ -7,46 +7,11 @@ import cv2
 import numpy as np
 
 from hybrid_kie.ocr import OcrEngine, Pixels, Quad, TextBox, padded, size_of
-from hybrid_kie.reading.ink import cleaned, darkness_of, stray_marks
-from hybrid_kie.reading.scan import Scan, is_text
+from hybrid_kie.reading.ink import Band
+from hybrid_kie.reading.scan import Scan, has_digit, is_text
 
 TEXT_HEIGHT = 40  # pixels; larger print is shrunk to this before it is cleaned
 SURE = 0.995
-
-
-class Band:
-    """The stretch of the page that holds some rows, cut out. Its methods take and give the page's own positions."""
-
-    def __init__(self, scan: Scan, suspects: Sequence[TextBox], engine: OcrEngine) -> None:
-        self._engine = engine
-        height = float(np.median([size_of(box.quad)[1] for box in suspects]))
-        across = np.concatenate([box.quad[:, 0] for row in scan.rows for box in row])
-        down = np.concatenate([box.quad[:, 1] for box in suspects])
-        self._origin = np.array([across.min() - 3 * height, down.min() - height]).clip(0).astype(int)
-        (x0, y0), x1, y1 = self._origin, int(across.max() + 3 * height) + 1, int(down.max() + height) + 1
-        self._zoom = min(TEXT_HEIGHT / height, 1)
-        crop = cv2.resize(scan.pixels()[y0:y1, x0:x1], None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
-        self._height = height * self._zoom
-        self._darkness = darkness_of(np.asarray(crop), self._height)
-        self._clean = cleaned(self._darkness, self._height)
-
-    def read_at(self, quads: Sequence[Quad], bold: bool = False) -> list[TextBox]:
-        image: Pixels = cleaned(self._darkness, self._height, bold=True) if bold and quads else self._clean
-        return self._on_page(self._engine.read_at(image, self._in_band(quads)))
-
-    def read_afresh(self) -> list[TextBox]:
-        return self._on_page(self._engine.read(self._clean))
-
-    def stray_figures(self, known: Sequence[TextBox]) -> list[TextBox]:
-        marks = stray_marks(self._darkness, self._in_band([box.quad for box in known]), self._height)
-        found = self._on_page(self._engine.read_at(self._clean, marks[: len(known)]))
-        return [box for box in found if box.confidence > 0.8 and _has_digit(box)]
-
-    def _in_band(self, quads: Sequence[Quad]) -> list[Quad]:
-        return [(quad - self._origin) * self._zoom for quad in quads]
-
-    def _on_page(self, boxes: Sequence[TextBox]) -> list[TextBox]:
-        return [replace(box, quad=box.quad / self._zoom + self._origin) for box in boxes]
 
 
 def second_looks(scan: Scan, lines: Sequence[int], engine: OcrEngine) -> Iterator[Scan]:
@@ -54,34 +19,35 @@ def second_looks(scan: Scan, lines: Sequence[int], engine: OcrEngine) -> Iterato
     rows = [scan.rows[line] for line in lines]
     suspects = [box for row in rows for box in row]
     everything = [box for row in scan.rows for box in row]
-    band = Band(scan, suspects, engine)
+    band = Band(scan.pixels(), [box.quad for box in suspects], [box.quad for box in everything], TEXT_HEIGHT)
+    clean = band.cleaned()
+
+    def read_at(image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
+        return band.on_page(engine.read_at(image, band.inside(quads)))
 
     def swapped(old: Sequence[TextBox], new: Sequence[TextBox], extra: Sequence[TextBox]) -> Scan:
         better = {box: again for box, again in zip(old, new, strict=True) if is_text(again)}
         return replace(scan, boxes=[*(better.get(box, box) for box in everything), *extra])
 
-    # Figures, cleaned and with room for a sign beside them; and figures that the detector passed over.
-    figures = {box: _with_room(box, row) for row in rows for box in row if _has_digit(box) or box.confidence < 0.8}
-    again = band.read_at(list(figures.values()))
-    strays = band.stray_figures([*everything, *again])
+    # Figures, cleaned and with room for a sign beside them; and faint ones that the detector passed over.
+    figures = {box: _with_room(box, row) for row in rows for box in row if has_digit(box) or box.confidence < 0.8}
+    again = read_at(clean, list(figures.values()))
+    strays = [box for box in read_at(clean, band.stray_marks(darkest=0.4)) if box.confidence > 0.8 and has_digit(box)]
+    strays = [box for box in strays if not _touches(box, again)]
     yield swapped(list(figures), again, strays)
 
     # Figures still in doubt, bolder and larger.
     pairs = dict(zip(figures, again, strict=True))
     unsure = [old for old, new in pairs.items() if old.text != new.text or min(old.confidence, new.confidence) < SURE]
-    yield swapped(unsure, band.read_at([padded(box.quad, 0.05, -0.08) for box in unsure], bold=True), strays)
+    yield swapped(unsure, read_at(band.cleaned(bold=True), [padded(box.quad, 0.05, -0.08) for box in unsure]), strays)
 
     # Everything found anew, in case the first boxes were cut or joined wrongly.
     top, bottom = min(box.quad[:, 1].min() for box in suspects), max(box.quad[:, 1].max() for box in suspects)
     others = [box for box in everything if box not in suspects]
-    fresh = [box for box in band.read_afresh() if is_text(box) and top < box.quad[:, 1].mean() < bottom]
+    fresh = [box for box in band.on_page(engine.read(clean)) if is_text(box) and top < box.quad[:, 1].mean() < bottom]
     fresh = [box for box in fresh if not _touches(box, others)]
     kept = [box for box in [*suspects, *strays] if not _touches(box, fresh)]
     yield replace(scan, boxes=[*others, *fresh, *kept])
-
-
-def _has_digit(box: TextBox) -> bool:
-    return any(map(str.isdigit, box.text))
 
 
 def _with_room(box: TextBox, row: Sequence[TextBox]) -> Quad:

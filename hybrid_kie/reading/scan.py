@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from hybrid_kie.ocr import OcrEngine, Pixels, TextBox, size_of
+from hybrid_kie.reading.ink import Band
 from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Page
 
@@ -41,7 +42,7 @@ class Scan:
     @cached_property
     def rows(self) -> list[list[TextBox]]:
         """The boxes of each of the page's lines."""
-        return rows_of([box for box in self.boxes if is_text(box)])
+        return rows_of(self.boxes)
 
     @cached_property
     def page(self) -> Page:
@@ -56,13 +57,25 @@ def scan(decode: Decoder, engine: OcrEngine) -> Scan:
     if turns := _turns_needed(image, boxes, engine):
         image = _turned(image, turns)
         boxes = engine.read(image)
-    return Scan(decode, turns, (image.shape[1], image.shape[0]), unit, boxes)
+    boxes = [box for box in boxes if is_text(box)]
+    return Scan(decode, turns, (image.shape[1], image.shape[0]), unit, boxes + _lone_figures(image, boxes, engine))
+
+
+def has_digit(box: TextBox) -> bool:
+    return any(map(str.isdigit, box.text))
 
 
 def is_text(box: TextBox) -> bool:
     """Logos, creases and other scripts come back as a few unsure marks."""
     letters = sum(map(str.isalnum, box.text))
-    return bool(box.text.strip()) and box.confidence > (0.25 if letters > 2 else 0.5 if letters else 0.7)
+    return bool(box.text.strip()) and box.confidence > (0.25 if letters > 2 else 0.5)
+
+
+def _lone_figures(image: Pixels, boxes: Sequence[TextBox], engine: OcrEngine) -> list[TextBox]:
+    """Detectors often pass over a digit that stands alone, such as a quantity."""
+    known = [box.quad for box in boxes]
+    marks = Band(image, known, known, text_height=24).stray_marks(darkest=0.7) if known else []
+    return [box for box in engine.read_at(image, marks) if box.confidence > 0.9 and has_digit(box)]
 
 
 def _turns_needed(image: Pixels, boxes: Sequence[TextBox], engine: OcrEngine) -> int:
