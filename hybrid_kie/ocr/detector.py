@@ -30,7 +30,7 @@ class Detector:
         self._lock = threading.Lock()
 
     def find(self, image: Pixels) -> list[Quad]:
-        """Take a quick look at the whole page, and a closer one at its text if the print turns out small."""
+        """Take a quick look at the whole page, and a closer one if its text or its print turns out small."""
         height, width = image.shape[:2]
         zoom = min(max(math.sqrt(FIRST_AREA / (height * width)), min(MIN_SIDE / min(height, width), 1)), MAX_ZOOM)
         quads = self._look(image, zoom)
@@ -39,12 +39,17 @@ class Detector:
         if not quads:
             return []
         print_size = float(np.median([min(size_of(quad)) for quad in quads]))
-        if print_size * zoom >= SMALL_PRINT or zoom == MAX_ZOOM:
+        corners, margin = np.concatenate(quads), max(6 * print_size, 48 / zoom)
+        start = np.maximum(corners.min(0) - margin, 0).astype(int)
+        (x0, y0), (x1, y1) = start, (corners.max(0) + margin).astype(int)
+        text = image[y0:y1, x0:x1]
+        if zoom < 0.7 and text.size < image.size / 3:
+            quads = self.find(text)
+        elif zoom < MAX_ZOOM and print_size * zoom < SMALL_PRINT:
+            quads = self._look(text, min(GOOD_PRINT / print_size, MAX_ZOOM))
+        else:
             return quads
-        corners = np.concatenate(quads)
-        start = np.maximum(corners.min(0) - 6 * print_size, 0).astype(int)
-        (x0, y0), (x1, y1) = start, (corners.max(0) + 6 * print_size).astype(int)
-        return [quad + start for quad in self._look(image[y0:y1, x0:x1], min(GOOD_PRINT / print_size, MAX_ZOOM))]
+        return [quad + start for quad in quads]
 
     def _look(self, image: Pixels, zoom: float) -> list[Quad]:
         size = np.array(image.shape[1::-1])

@@ -62,10 +62,11 @@ def _characters(box: TextBox) -> Iterator[_Character]:
     shares = np.array(spans)[..., None]
     top, bottom = (box.quad[a] + shares * (box.quad[b] - box.quad[a]) for a, b in ((0, 1), (3, 2)))
     corners = np.hstack([top, bottom])
-    places = np.hstack([corners.min(1), corners.max(1)]).round(1).tolist()
+    width, height = size_of(box.quad)
+    decimals = 1 if height > 2 else 4  # some OCRs give boxes in inches, or as shares of the page
+    places = np.hstack([corners.min(1), corners.max(1)]).round(decimals).tolist()
     ends = ((top + bottom)[..., 0] / 2).tolist()
     inked = [index for index, char in enumerate(box.text) if not char.isspace()]
-    width, height = size_of(box.quad)
     pitch = min(max(width * median(spans[i][1] - spans[i][0] for i in inked), 0.3 * height), 0.8 * height)
     for i in inked:
         starts_word = i == 0 or box.text[i - 1].isspace()

@@ -13,6 +13,7 @@ from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Page
 
 LEGIBLE = 0.93  # a page read with this confidence is the right way up
+SCRAP = 1.5  # a box with no more sure characters than this was not really read
 PROBES = 5  # boxes read the other way round, to tell
 
 
@@ -83,19 +84,26 @@ def _turns_needed(image: Pixels, boxes: Sequence[TextBox], engine: OcrEngine) ->
     sizes = [size_of(box.quad) for box in boxes]
     wide = [box for box, (width, height) in zip(boxes, sizes, strict=True) if width > 2 * height]
     tall = [box for box, (width, height) in zip(boxes, sizes, strict=True) if height > 2 * width]
-    sideways = sum(map(_length, tall)) > sum(map(_length, wide))
-    if not sideways and (not wide or np.average([b.confidence for b in wide], weights=[*map(_length, wide)]) > LEGIBLE):
+    sideways = sum(map(_length, tall)) > 1.5 * sum(map(_length, wide))
+    if not sideways and _confidence(wide or boxes) > LEGIBLE:
         return 0
     ranked = sorted(tall if sideways else wide, key=_length)
     probes = [box.quad for box in ranked[len(ranked) // 3 :: max(len(ranked) // PROBES // 2, 1)][:PROBES]]
+    ways = (1, 3) if sideways else (0, 2)
+    tries = {turns: engine.read_at(image, [np.roll(quad, turns, axis=0) for quad in probes]) for turns in ways}
+    if max(map(_legibility, tries.values())) <= SCRAP * len(probes):
+        # The shapes may have misled: some engines, like Tesseract, cut sideways text into level scraps.
+        tries = {turns: engine.read(_turned(image, turns)) if turns else list(boxes) for turns in range(4)}
+    return max(tries, key=lambda turns: _legibility(tries[turns]) * (1 if turns else 1.2))
 
-    def legibility(turns: int) -> float:
-        found = engine.read_at(image, [np.roll(quad, turns, axis=0) for quad in probes])
-        return sum(box.confidence**4 * sum(map(str.isalnum, box.text)) for box in found)
 
-    if sideways:
-        return max(1, 3, key=legibility)
-    return 2 if legibility(2) > 1.2 * legibility(0) else 0
+def _confidence(boxes: Sequence[TextBox]) -> float:
+    total = sum(map(_length, boxes))
+    return sum(box.confidence * _length(box) for box in boxes) / total if total else 1.0
+
+
+def _legibility(boxes: Sequence[TextBox]) -> float:
+    return sum(box.confidence**4 * sum(map(str.isalnum, box.text)) for box in boxes)
 
 
 def _length(box: TextBox) -> float:

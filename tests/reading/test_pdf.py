@@ -1,0 +1,105 @@
+import io
+
+import pytest
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from hybrid_kie.reading import read
+from hybrid_kie.schema import ReadError
+
+TEXT = "Invoice 42\nDesk lamp  19.90\nTotal  19.90"
+SIZE = 300, 200
+
+
+def pdf(*painters, **options):
+    file = io.BytesIO()
+    canvas = Canvas(file, SIZE, **options)
+    for paint in painters:
+        paint(canvas)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def by_columns(canvas):
+    """As many programs write it: not in reading order."""
+    for y in (140, 120):
+        canvas.drawRightString(280, y, "19.90")
+    for y, text in ((120, "Total"), (160, "Invoice 42"), (140, "Desk lamp")):
+        canvas.drawString(20, y, text)
+
+
+def document_of(data, engine):
+    return next(read(data, engine)).document
+
+
+def test_the_text_layer_in_points_from_the_top_left(engine):
+    document = document_of(pdf(by_columns, by_columns), engine)
+    assert document.text == f"{TEXT}\n{TEXT}"
+    assert [(page.exact, page.width, page.height) for page in document.pages] == [(True, *SIZE)] * 2
+    assert document.lines[1].box == pytest.approx((20, 49, 280, 63), abs=2)
+
+
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_turned_text(engine, turn):
+    def turned(canvas):
+        canvas.setPageSize((300, 300))
+        canvas.translate(150, 150)
+        canvas.rotate(turn)
+        canvas.translate(-150, -150)
+        by_columns(canvas)
+
+    document = document_of(pdf(turned), engine)
+    assert (document.text, document.pages[0].rotation) == (TEXT, turn)
+    assert document.lines[1].box == pytest.approx((20, 149, 280, 163), abs=2)
+
+
+def test_text_up_the_margin_comes_last(engine):
+    def with_margin(canvas):
+        by_columns(canvas)
+        canvas.rotate(90)
+        canvas.drawString(110, -12, "VAT 123")
+
+    assert document_of(pdf(with_margin), engine).text == f"{TEXT}\nVAT 123"
+
+
+@pytest.mark.parametrize("layer", ["none", "caption", "hidden"])
+def test_a_scan_is_read_by_ocr_whatever_text_it_carries(engine, draw, layer):
+    def scanned(canvas):
+        canvas.drawImage(ImageReader(draw(TEXT)), 0, 96, 300, 104)
+        text = canvas.beginText(0, 190 if layer == "hidden" else 40)
+        text.setTextRenderMode(3 * (layer == "hidden"))
+        text.textLines({"none": "", "caption": "Scan 7", "hidden": "lnvoicc 4Z Dcsk Iamp l9.9O\n" * 14}[layer])
+        canvas.drawText(text)
+
+    document = document_of(pdf(by_columns, scanned), engine)
+    assert [page.exact for page in document.pages] == [True, False]
+    assert document.text == f"{TEXT}\n{TEXT}" + "\nScan 7" * (layer == "caption")
+    assert document.lines[4].box == pytest.approx((16, 41, 284, 60), abs=5)
+
+
+def test_a_font_that_maps_to_garbage_is_read_by_ocr(engine):
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+
+    pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
+
+    def embedded(canvas):
+        canvas.setFont("Vera", 12)
+        by_columns(canvas)
+
+    document = document_of(pdf(embedded, pageCompression=0).replace(b"> <00", b"> <E0"), engine)
+    assert (document.text, document.pages[0].exact) == (TEXT, False)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (pdf(by_columns, encrypt="secret"), "password-protected"),
+        (pdf(by_columns)[:400], "cut off or damaged"),
+        (pdf(*[by_columns] * 201), "201 pages"),
+    ],
+    ids=["locked", "cut", "long"],
+)
+def test_unreadable_pdfs(engine, data, cause):
+    with pytest.raises(ReadError, match=cause):
+        document_of(data, engine)
