@@ -12,10 +12,10 @@ import pypdfium2.raw as raw
 from hybrid_kie.ocr import OcrEngine
 from hybrid_kie.reading.limits import MAX_PAGES, refuse_over
 from hybrid_kie.reading.scan import Decoder, Picture, Scan, scan
-from hybrid_kie.reading.text_layer import read_text_layer
+from hybrid_kie.reading.text_layer import images_on, read_text_layer
 from hybrid_kie.schema import Page, ReadError
 
-DPI = 250
+DPI = 200
 RENDER_PIXELS = 16_000_000  # some scanners write one point for each pixel
 
 _PDFIUM = threading.Lock()  # the library is not thread-safe, even across documents
@@ -36,8 +36,11 @@ def read_pdf(data: bytes, engine: OcrEngine) -> list[Page | Scan]:
 
 
 def _zoom(page: pdfium.PdfPage) -> float:
-    """Pixels for each point."""
-    return min(DPI / 72, math.sqrt(RENDER_PIXELS / max(math.prod(page.get_size()), 1)))
+    """Pixels for each point: enough to lose nothing of the page's largest image."""
+    pixels, area = max(images_on(page), default=(0, 0))
+    return min(
+        max(DPI / 72, math.sqrt(pixels / max(area, 1))), math.sqrt(RENDER_PIXELS / max(math.prod(page.get_size()), 1))
+    )
 
 
 def _renderer(data: bytes, number: int, zoom: float) -> Decoder:

@@ -19,6 +19,7 @@ from hybrid_kie.schema import Line, Page
 
 CAPTION = 300  # characters: less text than this, beside a large picture, is only a caption or a stamp
 LARGE_PICTURE = 0.15  # of the page's area
+HYPHENS = 0x2, 0xAD  # PDFium's mark for a hyphen at the end of a line, and the soft one
 
 
 class Glyph(NamedTuple):
@@ -54,7 +55,7 @@ def _glyphs(layer: pdfium.PdfTextPage, bounds: tuple[float, float, float, float]
     handle, rect, matrix, spaced = layer.raw, raw.FS_RECTF(), raw.FS_MATRIX(), False
     for index in range(layer.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
-        text = "-" if code in (0x2, 0xAD) else "�" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else chr(code)
+        text = "-" if code in HYPHENS else "\ufffd" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else chr(code)
         if text.isspace():
             spaced = True
             continue
@@ -90,26 +91,24 @@ def _text_box(run: list[Glyph]) -> TextBox:
 
 
 def _is_garbage(text: str) -> bool:
-    """A font without a character map gives control codes and symbols, and no receipt is without digits."""
-    unreadable = sum(char == "�" or unicodedata.category(char) in ("Cc", "Co", "Cn") for char in text)
-    return (
-        unreadable > 0.05 * len(text)
-        or sum(map(str.isalnum, text)) < 0.3 * len(text)
-        or not any(map(str.isdigit, text))
-    )
+    """A font without a character map gives control codes and symbols. A few words with no figure are no receipt."""
+    unreadable = sum(char == "\ufffd" or unicodedata.category(char) in ("Cc", "Co", "Cn") for char in text)
+    scant = len(text) < CAPTION and not any(map(str.isdigit, text))
+    return scant or unreadable > 0.05 * len(text) or sum(map(str.isalnum, text)) < 0.2 * len(text)
 
 
 def _is_picture(page: pdfium.PdfPage, characters: int) -> bool:
     """The page's content is in its images: any text is a caption, or another OCR's reading hidden behind them."""
-    area, hidden, shown = 0.0, 0, 0
-    for thing in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_TEXT]):
-        if thing.type == raw.FPDF_PAGEOBJ_IMAGE:
-            matrix, inside = thing.get_matrix(), thing.container
-            while inside is not None:
-                matrix, inside = matrix.multiply(inside.get_matrix()), inside.container
-            area += abs(matrix.a * matrix.d - matrix.b * matrix.c)
-        elif raw.FPDFTextObj_GetTextRenderMode(thing) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            hidden += 1
-        else:
-            shown += 1
-    return area > LARGE_PICTURE * math.prod(page.get_size()) and (characters < CAPTION or hidden > shown)
+    if sum(area for _, area in images_on(page)) < LARGE_PICTURE * math.prod(page.get_size()):
+        return False
+    modes = [raw.FPDFTextObj_GetTextRenderMode(text) for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT])]
+    return characters < CAPTION or modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes) / 2
+
+
+def images_on(page: pdfium.PdfPage) -> Iterator[tuple[int, float]]:
+    """For each image, how many pixels it has and how many square points it covers."""
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        matrix, form = image.get_matrix(), image.container
+        while form is not None:
+            matrix, form = matrix.multiply(form.get_matrix()), form.container
+        yield math.prod(image.get_px_size()), abs(matrix.a * matrix.d - matrix.b * matrix.c)
