@@ -38,25 +38,29 @@ def from_saved(data: bytes) -> Iterator[Document]:
         if not line.strip():
             continue
         try:
-            yield checked(Document.model_validate_json(line))
+            document = checked(Document.model_validate_json(line))
         except ValidationError as error:
             first = error.errors()[0]
             cause = " ".join([".".join(map(str, first["loc"])), first["msg"].lower()]).strip()
             raise ReadError(f"line {number} is not output of `hybrid-kie ocr`: {cause}") from error
+        for edited in filter(_was_edited, document.lines):
+            edited.chars, edited.runners_up = [], {}
+        yield document
 
 
 def checked(document: Document) -> Document:
-    """The document, if it is within the limits and its parts agree."""
+    """The document, if it is within the limits."""
     lines = [line for page in document.pages for line in page.lines]
     refuse_over(MAX_PAGES, len(document.pages), "pages")
     refuse_over(MAX_LINES, len(lines), "lines")
     for line in lines:
         refuse_over(MAX_LINE_LENGTH, len(line.text), "characters on a line")
-        if len(line.chars) not in (0, len(line.text)) or not all(0 <= i < len(line.text) for i in line.runners_up):
-            raise ReadError(
-                f"the line {line.text!r} no longer fits its 'chars' or 'runners_up': remove them after editing"
-            )
     return document
+
+
+def _was_edited(line: Line) -> bool:
+    """The text was corrected by hand, and its characters' places and doubts no longer fit it."""
+    return len(line.chars) not in (0, len(line.text)) or not all(0 <= at < len(line.text) for at in line.runners_up)
 
 
 def _text_box(entry: Sequence[Any]) -> TextBox:

@@ -60,6 +60,12 @@ def test_saved_output_comes_back_as_it_was(engine, tmp_path):
     assert [document.model_dump() for document in documents(path, engine)] == [d.model_dump() for d in saved]
 
 
+def test_saved_output_may_be_corrected_by_hand(engine):
+    saved = from_boxes([("Tea 100", (0, 0, 70, 12))]).model_dump_json().replace("Tea 100", "Tea 1.00")
+    (line,) = documents(saved.encode(), engine)[0].lines
+    assert (line.text, line.box, line.chars) == ("Tea 1.00", (0, 0, 70, 12), [])
+
+
 def test_saved_output_needs_only_text(engine):
     assert documents(b'{"pages": [{"lines": [{"text": "Tea 1.00"}]}]}', engine)[0].text == "Tea 1.00"
 
@@ -75,7 +81,6 @@ def test_saved_output_needs_only_text(engine):
         ("a.txt", b"a\n" * 10_001, "10,001 lines"),
         ("a.txt", b"a" * 2_001, "2,001 characters on a line"),
         ("a.jsonl", b'{"pages": []}\n{"status": "verified"}', "line 2 is not output of `hybrid-kie ocr`: pages"),
-        ("a.jsonl", b'{"pages": [{"lines": [{"text": "ab", "chars": [[0, 0, 1, 1]]}]}]}', "no longer fits"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
