@@ -13,7 +13,7 @@ from hybrid_kie.lexicon.profile import Profile
 from hybrid_kie.llm import LlmSettings, LlmStage, SchemaSpec, load_schema
 from hybrid_kie.llm.settings import Mode
 from hybrid_kie.ocr import OcrEngine, load_engine
-from hybrid_kie.reading import Reading, Source, from_text, name_of, read, read_photos
+from hybrid_kie.reading import Reading, Source, from_text, name_of, read, read_ahead, read_photos
 from hybrid_kie.reading.folders import files_in
 from hybrid_kie.rules import Rules
 from hybrid_kie.rules.attributes import ItemParser
@@ -67,12 +67,13 @@ class Extractor:
 
     def extract_photos(self, photos: Iterable[Source]) -> Result[Any]:
         """One long receipt from overlapping photos, top first."""
-        return self._extract(read_photos(photos, self.engine))
+        return self._extract(read_photos(photos, self.engine), joined=True)
 
     def extract_many(self, sources: Iterable[Source] | str | Path) -> Iterator[Result[Any]]:
         """A result for each receipt in the sources and folders, in order. What cannot be read is `failed`."""
-        for source in files_in([sources] if isinstance(sources, str | os.PathLike) else sources):
-            yield from self._results_or_failures(source)
+        files = files_in([sources] if isinstance(sources, str | os.PathLike) else sources)
+        for source, readings in read_ahead(files, self.engine):
+            yield from self._results_or_failures(source, readings)
 
     def parse_items(self, lines: Iterable[str]) -> Iterator[Item]:
         """An Item for each line, in order."""
@@ -85,9 +86,9 @@ class Extractor:
             for page in self._pages(reading.document):
                 yield self._extract(reading, page)
 
-    def _results_or_failures(self, source: Source) -> Iterator[Result[Any]]:
+    def _results_or_failures(self, source: Source, readings: Iterator[Reading]) -> Iterator[Result[Any]]:
         try:
-            for reading in read(source, self.engine):
+            for reading in readings:
                 document = reading.document
                 for page in self._pages(document):
                     try:
@@ -102,12 +103,12 @@ class Extractor:
         printed = [number for number, page in enumerate(document.pages, 1) if page.lines]
         return printed if self.per_page and printed else [None]
 
-    def _extract(self, reading: Reading, page: int | None = None) -> Result[Any]:
+    def _extract(self, reading: Reading, page: int | None = None, joined: bool = False) -> Result[Any]:
         if not reading.document.lines:
             raise ReadError("no text was found in it")
         document, draft = only_page(reading.document, page), None
         if issubclass(self.schema, Receipt):
-            document, draft = self._apply_rules(reading, page)
+            document, draft = self._apply_rules(reading, page, joined)
             if self.profile:
                 apply_profile(document, draft, self.profile)
         extraction = self._llm.refine(document, draft)
@@ -122,11 +123,11 @@ class Extractor:
             llm=extraction.llm,
         )
 
-    def _apply_rules(self, reading: Reading, page: int | None) -> tuple[Document, Extraction]:
+    def _apply_rules(self, reading: Reading, page: int | None, joined: bool) -> tuple[Document, Extraction]:
         """The rules' answer and the text that it rests on. A second reading stands only if it adds up."""
         document = only_page(reading.document, page)
         draft = self._rules.apply(document)
-        if first := first_of_several(document, draft, self._rules.apply):
+        if not joined and (first := first_of_several(document, draft, self._rules.apply)):
             return first
         skipped = sum(len(earlier.lines) for earlier in reading.document.pages[: (page or 1) - 1])
         for again in reading.reread([skipped + line for line in draft.suspects]) if draft.suspects else ():

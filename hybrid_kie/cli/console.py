@@ -15,12 +15,16 @@ from hybrid_kie.schema import HybridKieError, SettingsError
 
 Thing = TypeVar("Thing")
 stderr = Console(stderr=True, soft_wrap=True)
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def plain(value: object, style: str = "") -> Text:
     """Any value as mere text: neither markup nor a terminal's escape codes."""
-    return Text("" if value is None else _CONTROLS.sub("\ufffd", str(value)), style=style)
+    text = "" if value is None else _CONTROLS.sub("\ufffd", str(value))
+    # Isolated, so that a terminal that lays out Arabic does not also turn the columns around it.
+    lines = (f"\u2068{line}\u2069" if _RIGHT_TO_LEFT.search(line) else line for line in text.split("\n"))
+    return Text("\n".join(lines), style=style)
 
 
 def say(message: object, style: str = "") -> None:

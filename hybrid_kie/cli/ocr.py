@@ -12,15 +12,15 @@ from hybrid_kie.schema import ReadError
 def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
     """Read files into ordered lines, with their places. `extract` takes the output back."""
     from hybrid_kie.ocr import load_engine
-    from hybrid_kie.reading import read
+    from hybrid_kie.reading import read_ahead
 
     failed = False
     with reporting_errors():
         files, reader = list_files(paths, output), load_engine(engine)
         with writing(output, files, "pages", draw_document, exclude_none=True) as write:
-            for file in with_progress(files, len(files)):
+            for file, readings in with_progress(read_ahead(files, reader), len(files)):
                 try:
-                    for reading in read(file, reader):
+                    for reading in readings:
                         write(reading.document)
                 except ReadError as error:
                     say(f"{file}: {error}", "red")

@@ -11,7 +11,7 @@ from hybrid_kie.lexicon.phrases import NearWords, Phrases
 
 SECTIONS = frozenset(
     {"keywords", "legal forms", "trades", "address words", "street endings", "currencies", "currency signs"}
-    | {"places", "country words", "states", "postcodes", "phones"}
+    | {"places", "country words", "states", "postcodes", "phones", "hijri months"}
 )
 SUMMARY_KEYWORDS = frozenset(
     {"total", "final", "subtotal", "due", "tax", "discount", "savings", "service", "tip", "rounding", "change"}
@@ -42,6 +42,7 @@ class Vocabulary:
             (entry.name, re.compile(rf"[A-Za-z][,. ]+(?:{'|'.join(map(re.escape, entry.spellings))})[,. ]*\d{{5}}\b"))
             for entry in self._sections["states"]
         ]
+        self.hijri_months = self._pairs("hijri months")
         self.states = dict(self._pairs("states"))
         self.phones = self._patterns("phones")
         signs = [*self.currencies, *(fold(sign) for sign, _ in self._pairs("currency signs"))]

@@ -18,11 +18,12 @@ SCALE = 1000
 MAX_DIGITS = 12
 
 _NUMBER = re.compile(r"(?:\d+|(?<![\w.,])(?=[.,]\d\d))(?:[.,']\d+|[.,] (?=\d\d(?![\d.,%/:a-z]{2}|\d))\d\d)*")
+_RUN_TOGETHER = re.compile(r"(\d+[.,]\d\d)(?!\d\D)\d+[.,]\d\d|(\d+[.,]\d{3})\d+[.,]\d{3}")  # a price and its total
 _LOOKALIKE = re.compile(
     r"(?<![\d.,])(?:(?<![a-z])[oilsb|]|\d)[\doilsb]{0,5}(?:[.,][\do]{3})*[.,][\doilsb]{2,3}(?![a-z\d]|[.,]\d)"
 )
 SMUDGED_POINT = re.compile(
-    r"(?<=\d)(?<![:/-]\d\d)(?<![:/-]\d)(?<!\d{5})[:=#·-](?=\d\d ?(?![ap]m)[a-z*-]{0,2}\d?\s*$)(?!\d{3})"
+    r"(?<=\d)(?<![:/-]\d\d)(?<![:/-]\d)(?<!\d{5})[:=#·-](?=\d{2,3} ?(?![ap]m)(?:[a-z*-]{1,2}\d?)?\s*$)"
 )
 _AS_DIGITS = str.maketrans("oil|sb", "011158")
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3}){0,3} $")
@@ -112,16 +113,13 @@ def find_figures(text: str) -> list[Figure]:
     pointed = SMUDGED_POINT.sub(".", text)
     mended = _LOOKALIKE.sub(_mend, pointed)
     figures = []
-    for match in _NUMBER.finditer(mended):
-        start, end = match.span()
-        if start == end:
-            continue
+    for start, end in _number_spans(mended):
         before, after = mended[max(start - 12, 0) : start], mended[end : end + 12]
         minus = _MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after)
         suffix = _SUFFIX.match(after)
         figures.append(
             Figure(
-                digits=match[0],
+                digits=mended[start:end],
                 start=start,
                 end=end,
                 negative=bool(minus or (_BRACKET_BEFORE.search(before) and _BRACKET_AFTER.match(after))),
@@ -133,6 +131,16 @@ def find_figures(text: str) -> list[Figure]:
             )
         )
     return figures
+
+
+def _number_spans(text: str) -> Iterator[tuple[int, int]]:
+    for match in _NUMBER.finditer(text):
+        start, end = match.span()
+        if pair := _RUN_TOGETHER.fullmatch(match[0]):
+            middle = start + (pair.end(1) if pair[1] else pair.end(2))
+            yield from ((start, middle), (middle, end))
+        elif start < end:
+            yield start, end
 
 
 def _mend(match: re.Match[str]) -> str:

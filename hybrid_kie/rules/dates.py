@@ -8,15 +8,17 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from babel import Locale, UnknownLocaleError
+from hijridate import Hijri
 
-from hybrid_kie.lexicon.folding import fold
+from hybrid_kie.lexicon.folding import fold, normalise
+from hybrid_kie.lexicon.vocabulary import Vocabulary
 
 Order = Literal["dmy", "mdy", "ymd"]
 YEARS = range(1980, 2060)
 
 _NUMERIC = re.compile(
     r"(?<!\d)(?<!\d[.,/])(?:(?<!\d-)|(?=\d+/))(\d{4}|\d\d?)( ?[/.-] ?| (?=\d\d[/-]\d\d(?![/\d-])))(\d\d?) ?([/.-]) ?"
-    r"(20\d\d|19\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d)"
+    r"(20\d\d|19\d\d|14\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d)"
 )
 _SPACED = re.compile(r"(?<![\d.,] )(?<![\d.,])(\d\d)( )(\d\d)( )(20\d\d)(?![\d.,])")
 _COMPACT = re.compile(r"(?<![\w.,/-])(?:(20[0-3]\d)([01]\d)([0-3]\d)|([0-3]\d)([0-3]\d)(20[0-3]\d))(?![\w.,/-])")
@@ -29,6 +31,10 @@ _NAMED = [
     re.compile(rf"(?<![^\W\d]){_MONTH}[ ./-]{{0,3}}{_DAY}(?![.,]\d{{2,3}}\b)(?:[ ./,'-]{{1,3}}|(?=20\d\d)){_YEAR}"),
     re.compile(rf"(?<!\d)(?P<year>20\d\d)[ ./-]{_MONTH}[ ./-]{_DAY}(?!\d)"),
 ]
+_HIJRI_NAMED = re.compile(
+    r"(?<!\d)([0-3]?\d)[ /-]{1,3}((?:[^\W\d]{2,12}[ '-]){0,2}[^\W\d]{2,12})[ ,/-]{1,3}(14\d\d)(?!\d)"
+)
+_HIJRI_MARK = re.compile(r" ?(?:هـ?|a\.?h\.?)(?![^\W\d])")
 _TIME = re.compile(
     r"(?<![\d:])([0-2]?\d)(?: ?: ?|h|\.(?=\d\d ?(?:[ap]m|uhr)))([0-5]\d)(?:[:.] ?([0-5]\d))?(?![\d,])"
     r"(?: {0,2}([ap])\.? ?m?\b| ?([صم])\b)?"
@@ -42,18 +48,21 @@ class PrintedDate(NamedTuple):
     cost: float
     separator: str = ""
     """Empty where the month is a word."""
+    hijri: bool = False
+    """The readings were converted, by the Umm al-Qura calendar."""
 
 
 class Calendar(NamedTuple):
     months: dict[str, int]
     weekdays: dict[str, int]
+    hijri_months: dict[str, int]
 
 
 @cache
-def calendar_of(languages: tuple[str, ...]) -> Calendar:
+def calendar_of(vocabulary: Vocabulary) -> Calendar:
     """Month and weekday names, folded. Where two languages clash, English wins."""
-    calendar = Calendar({}, {})
-    for language in (*languages, "ar_SY", "en"):  # the Levant has month names of its own
+    calendar = Calendar({}, {}, {normalise(name): int(number) for name, number in vocabulary.hijri_months})
+    for language in (*vocabulary.languages, "ar_SY", "en"):  # the Levant has month names of its own
         with suppress(UnknownLocaleError, ValueError):  # a user's lexicon need not be named after a language
             locale = Locale.parse(language)
             for width in ("wide", "abbreviated"):
@@ -85,6 +94,9 @@ def find_times(text: str) -> Iterator[tuple[datetime.time, int, int]]:
 
 
 def _named_dates(text: str, calendar: Calendar) -> Iterator[PrintedDate]:
+    for match in _HIJRI_NAMED.finditer(text) if "14" in text else ():
+        if month := calendar.hijri_months.get(normalise(re.sub("['-]", " ", match[2]))):
+            yield PrintedDate(_hijri(match[3], str(month), match[1]), *match.span(), cost=0.5, hijri=True)
     for pattern in _NAMED:
         for match in pattern.finditer(text):
             name = match["month"].replace("0ec", "dec").replace("0", "o")
@@ -96,6 +108,12 @@ def _named_dates(text: str, calendar: Calendar) -> Iterator[PrintedDate]:
 def _numeric_dates(text: str) -> Iterator[PrintedDate]:
     for match in (*_NUMERIC.finditer(text), *_SPACED.finditer(text)):
         first, separator, second, other_separator, last = match.groups()
+        year, day = (first, last) if len(first) == 4 or int(first) > 31 else (last, first)
+        if (len(year) == 4 and year.startswith("14")) or (
+            len(year) == 2 and year > "19" and _HIJRI_MARK.match(text, match.end())
+        ):
+            yield PrintedDate(_hijri("14" + year[-2:], second, day), *match.span(), cost=0.5, hijri=True)
+            continue
         orders: list[Order] = ["ymd"] if len(first) == 4 else ["dmy", "mdy"]
         if len(first) == len(second) == len(last) == 2:
             orders.append("ymd")
@@ -106,6 +124,14 @@ def _numeric_dates(text: str) -> Iterator[PrintedDate]:
     for match in _COMPACT.finditer(text):
         parts = [part for part in match.groups() if part]
         yield PrintedDate(_readings(parts, ["ymd"] if match[1] else ["dmy", "mdy"]), *match.span(), 3.0, " ")
+
+
+def _hijri(year: str, month: str, day: str) -> dict[Order, datetime.date]:
+    try:
+        converted = Hijri(int(year), int(month), int(day)).to_gregorian()
+    except (ValueError, OverflowError):
+        return {}
+    return {"ymd": datetime.date(*converted.datetuple())} if converted.year in YEARS else {}
 
 
 def _readings(parts: Sequence[str], orders: Sequence[Order]) -> dict[Order, datetime.date]:

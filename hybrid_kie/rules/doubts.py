@@ -11,7 +11,7 @@ def unexplained(rows: list[Choices], solution: Solution) -> Iterator[Check]:
     steps = solution.items + solution.summary
     if solution.total is None or not solution.summary:
         return
-    taken, values = {id(step.row) for step in steps}, {abs(step.units) for step in steps}
+    taken, values = {step.row for step in steps}, {abs(step.units) for step in steps}
     values |= {abs(solution.total), sum(step.units for step in solution.items)}
     first, last = steps[0].row.scan.index, (solution.total_step or steps[-1]).row.scan.index
     for choices in rows:
@@ -22,7 +22,7 @@ def unexplained(rows: list[Choices], solution: Solution) -> Iterator[Check]:
             and row.tags & {"total", "subtotal"}
             and amount.units > solution.total
         )
-        if id(row) in taken or not insists or any(abs(other.units) in values for other in row.amounts):
+        if row in taken or not insists or any(abs(other.units) in values for other in row.amounts):
             continue
         smaller = abs(amount.units) < abs(solution.total) and solution.total_printed
         rival_total = choices.likeliest is not ITEM and row.scan.index > first and not (smaller and _is_plain(solution))

@@ -23,11 +23,12 @@ def fill_parties(sheet: Sheet, scans: list[Scan], first_item: int, vocabulary: V
     head = [scan for scan in scans[seller : min(first_item, seller + HEAD_LINES)] if scan.index not in buyer]
     lines = read_letterhead(head, vocabulary)
     blocks = _address_blocks(lines)
-    names = _rank_names(lines, blocks[0] if blocks else [], scans)
+    names, sheet.support["merchant"] = _rank_names(lines, blocks[0] if blocks else [], scans)
     speller = Speller(sheet.document, vocabulary)
     sheet.offer("merchant", (_candidate(sheet, name, speller.name(name)) for name in names))
     named = {id(line) for name in names[:1] for line in name}
     blocks = [kept for block in blocks if (kept := [line for line in block if id(line) not in named])]
+    sheet.support["address"] = sum(line.address for block in blocks[:1] for line in block)
     blocks += [block[:-1] for block in blocks[:1] if len(block) > 1]
     sheet.offer("address", (_candidate(sheet, block, speller.address(block)) for block in blocks))
     return buyer
@@ -73,7 +74,10 @@ def _continues(block: list[HeadLine], following: list[HeadLine]) -> bool:
     return line.address >= 0.8 or led_to or not line.letters or following[-1].address >= 1.5
 
 
-def _rank_names(lines: list[HeadLine], address: list[HeadLine], scans: list[Scan]) -> list[list[HeadLine]]:
+def _rank_names(
+    lines: list[HeadLine], address: list[HeadLine], scans: list[Scan]
+) -> tuple[list[list[HeadLine]], float]:
+    """The likely names, best first, and the best one's lead."""
     usual_height = median(map(_height, scans)) if scans else 0
     mentions = Counter(word for scan in scans for word in {word.key for word in scan.words if len(word.key) > 3})
     ranked = []
@@ -92,8 +96,9 @@ def _rank_names(lines: list[HeadLine], address: list[HeadLine], scans: list[Scan
             score += 0.8 if 0 < gap <= 2 else 0 if gap > 0 else -1.5 if gap > -2 else -2.5
         if score > -2.5:
             ranked.append((score, position))
-    best = [position for _, position in sorted(ranked, key=lambda entry: -entry[0])[:5]]
-    return [_whole_name(lines, position) for position in best] + [[lines[position]] for position in best]
+    best = sorted(ranked, key=lambda entry: -entry[0])[:5]
+    first, second, *_ = [score for score, _ in best] + [-2.5, -2.5]
+    return [_whole_name(lines, at) for _, at in best] + [[lines[at]] for _, at in best], first - second
 
 
 def _unlike_a_name(line: HeadLine) -> float:

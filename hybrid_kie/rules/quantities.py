@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid_kie.checks.equations import multiplies
+from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS
 from hybrid_kie.rules.amounts import Amount, Figure
+from hybrid_kie.rules.entries import Entry
 from hybrid_kie.rules.roles import Step
 from hybrid_kie.rules.rows import MEASURES, PLAIN, Row
 
@@ -42,7 +45,50 @@ class Pricing(NamedTuple):
     """A reduction in a column of the item's own line, as an amount."""
 
 
-def find_product(step: Step, rows: list[Row]) -> Pricing | None:
+def find_pricings(entries: list[Entry]) -> list[Pricing]:
+    used: set[Row] = set()
+    products = [_product_near(entry, used) for entry in entries]
+    counts = {entry: _lone_quantities(entry.step) for entry, found in zip(entries, products, strict=True) if not found}
+    places = _count_places(list(counts.values()))
+    pricings = []
+    for entry, pricing in zip(entries, products, strict=True):
+        if pricing is None:
+            details = [row for row in entry.below[:1] if row.per_unit and row.stray < 4 and row not in used]
+            if price := _lone_price(entry.step, [entry.step.row, *details]):
+                pricing = Pricing(None, price)
+            elif entry.discounts or not (pricing := _stated_product(entry.step)):
+                pricing = Pricing(next((counts[entry][place] for place in places if place in counts[entry]), None))
+        pricings.append(pricing)
+    return pricings
+
+
+def _product_near(entry: Entry, used: set[Row]) -> Pricing | None:
+    """Look on the item's own row, then also on one neighbour that no other item has claimed."""
+    near = [row for row in (*entry.below[:1], *entry.above[:2], *entry.below[1:2]) if row.figures and row not in used]
+    near = [row for row in near if row.guessed or not row.tags & (SUMMARY_KEYWORDS | {"note"})]
+    for rows in ([entry.step.row], *([entry.step.row, row] for row in near)):
+        if pricing := _find_product(entry.step, rows):
+            used.update(rows)
+            return pricing
+    return None
+
+
+def _count_places(counts: list[dict[str, Quantity]]) -> list[str]:
+    """Where this receipt prints its counts. Numbers that lead the lines as 1, 2, 3 are only positions."""
+    leading = [found["leading"].value for found in counts if "leading" in found]
+    positions = len(leading) > 2 and all(b - a == 1 for a, b in pairwise(leading))
+    codes = sum(value > 99 for value in leading) * 2 > len(leading)
+    places = ["marked"]
+    if sum("column" in found for found in counts) > len(leading) * (not positions and not codes):
+        places.append("column")
+    if not positions and not codes:
+        places.append("leading")
+    if not leading and sum("last" in found or "column" in found for found in counts) == len(counts):
+        places.append("last")
+    return places
+
+
+def _find_product(step: Step, rows: list[Row]) -> Pricing | None:
     """The likeliest quantity and price on the rows that give the item's total, less any discount beside them."""
     total = abs(step.amount.value)
     if step.amount.computed:  # its figures are the quantity and the price
@@ -62,8 +108,9 @@ def find_product(step: Step, rows: list[Row]) -> Pricing | None:
     return pricing if cost < 5.5 else None
 
 
-def stated_product(step: Step, row: Row) -> Pricing | None:
+def _stated_product(step: Step) -> Pricing | None:
     """A plain "2 x 3.00" with no other figure to explain it, which the checks then hold against the total."""
+    row = step.row
     figures = [figure for figure in row.figures if not _overlap(row, figure, step.row, step.amount)]
     if len(figures) == 2 and row.is_unit_price(figures[1]) and _TIMES_AFTER.match(row.scan.text, figures[0].end):
         price, values = row.readings[row.figures.index(figures[1])], figures[0].values()
@@ -72,7 +119,7 @@ def stated_product(step: Step, row: Row) -> Pricing | None:
     return None
 
 
-def lone_price(step: Step, rows: list[Row]) -> Price | None:
+def _lone_price(step: Step, rows: list[Row]) -> Price | None:
     """A unit price whose quantity is unprinted or unread: the total is a whole multiple of it."""
     for price in _prices(step, rows):
         value, total = abs(price.amount.value), abs(step.amount.value)
@@ -81,10 +128,10 @@ def lone_price(step: Step, rows: list[Row]) -> Price | None:
     return None
 
 
-def lone_quantities(step: Step, rows: list[Row]) -> dict[str, Quantity]:
+def _lone_quantities(step: Step) -> dict[str, Quantity]:
     """Counts that no price confirms, by where they stand: marked with an x, in a column, or leading the line."""
     found: dict[str, Quantity] = {}
-    for _, quantity in _quantities(step, rows):
+    for _, quantity in _quantities(step, [step.row]):
         row, figure, value = quantity
         if (value == int(value) and value < 1000 and (figure.whole or value < 20)) or (
             quantity.unit and not row.stray > 2
@@ -103,7 +150,7 @@ def _place(row: Row, figure: Figure) -> str | None:
         return "marked"
     if leading:
         return "leading" if not after.startswith((".", ")", "-", "/")) and len(figure.digits) < 5 else None
-    counted = any(phrase.start - figure.end in (0, 1) and "unit" in phrase.labels for phrase in row.scan.keywords)
+    counted = row.end_of_unit(figure) > figure.end
     if apart and (after.startswith("  ") or counted or re.match(r" [\d\0]", after)):
         return "column"
     return "last" if figure.whole and before.endswith(" ") and re.match(r" +[\d\0]", after) else None
@@ -144,7 +191,7 @@ def _inline_discount(step: Step, quantity: Quantity, price: Price, prices: list[
         for rate in figure.values() if figure.start >= price.amount.end and figure is not quantity.figure else ():
             if 0 < rate < 100 and multiplies(1 - rate / 100, gross, total) and figure.start != step.amount.start:
                 value = gross.quantize(total) - total
-                return Price(step.row, Amount(value, 0, figure.start, figure.end, f"{rate}% of {gross}"))
+                return Price(step.row, Amount(value, 0, figure.start, figure.end, f"{rate}% of {gross}", computed=True))
     return None
 
 

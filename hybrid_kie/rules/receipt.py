@@ -8,23 +8,24 @@ from hybrid_kie.checks import check_receipt
 from hybrid_kie.lexicon.products import Products
 from hybrid_kie.lexicon.vocabulary import Vocabulary
 from hybrid_kie.rules.attributes import ItemParser
+from hybrid_kie.rules.confidence import calibrate
 from hybrid_kie.rules.dates import calendar_of
 from hybrid_kie.rules.doubts import unexplained
+from hybrid_kie.rules.entries import group_entries
 from hybrid_kie.rules.identifiers import fill_identifiers
 from hybrid_kie.rules.items import fill_items
 from hybrid_kie.rules.metered import fill_metered_item
 from hybrid_kie.rules.parties import fill_parties
+from hybrid_kie.rules.refunds import sign_refund
 from hybrid_kie.rules.region import Region, find_region
 from hybrid_kie.rules.roles import Choices, list_choices
 from hybrid_kie.rules.rows import Row, make_rows
 from hybrid_kie.rules.scan import Scan, likely_decimals, scan_lines
-from hybrid_kie.rules.search import Solution, search
+from hybrid_kie.rules.search import Solution, row_orders, search
 from hybrid_kie.rules.sheet import Sheet
 from hybrid_kie.rules.summary import fill_summary
 from hybrid_kie.rules.when import fill_dates
 from hybrid_kie.schema import Candidate, Check, Document, Extraction
-
-_NO_RECEIPT = Check(name="receipt", passed=False, message="The text has no total and no priced items.")
 
 
 @dataclass(frozen=True)
@@ -34,28 +35,38 @@ class Rules:
     locale: Locale | None = None
 
     def apply(self, document: Document) -> Extraction:
+        sheet = self.read(document)
+        calibrate(sheet)
+        return Extraction(sheet.receipt, sheet.evidence, sheet.checks + sheet.doubts, sheet.candidates, sheet.suspects)
+
+    def read(self, document: Document) -> Sheet:
+        """The answer before calibration: each confidence is still the OCR's own."""
         scans = scan_lines(document, self.vocabulary)
         region = find_region(scans, self.vocabulary, self.locale)
         rows, choices, solutions = self._solve(document, scans, region)
         best = solutions[0]
-        if not _is_receipt(best, scans):
-            return Extraction(Sheet(document).receipt, checks=[_NO_RECEIPT.model_copy()])
         sheet = Sheet(document)
-        end = best.summary[0].row if best.summary else None
-        fill_summary(sheet, rows, best, fill_items(sheet, rows, best.items, end, self.parser))
+        if not _is_receipt(best, scans):
+            sheet.checks = [Check(name="receipt", passed=False, message="The text has no total and no priced items.")]
+            return sheet
+        entries, basket_discounts = group_entries(rows, best.items, best.summary)
+        fill_items(sheet, entries, self.parser)
+        fill_summary(sheet, rows, best, basket_discounts)
         if not sheet.receipt.items and best.total_step:
             fill_metered_item(sheet, rows, best.total_step)
+        sign_refund(sheet, rows, best)
         _offer_totals(sheet, solutions)
         body = min((step.row.scan.index for step in best.items + best.summary if step.cost < 2), default=len(scans))
         buyer = fill_parties(sheet, scans, body, self.vocabulary)
-        fill_dates(sheet, scans, calendar_of(tuple(self.vocabulary.languages)), region.order)
+        fill_dates(sheet, scans, calendar_of(self.vocabulary), region.order)
         fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)
         _fill_currency(sheet, region)
-        checks = check_receipt(sheet.receipt, sheet.evidence)
-        if all(check.passed for check in checks):
-            checks += unexplained(choices, best)
-        suspects = [] if all(check.passed for check in checks) else _suspects(rows, best)
-        return Extraction(sheet.receipt, sheet.evidence, checks + sheet.doubts, sheet.candidates, suspects)
+        sheet.checks = check_receipt(sheet.receipt, sheet.evidence)
+        if sheet.adds_up:
+            sheet.checks += unexplained(choices, best)
+        if not sheet.adds_up:
+            sheet.suspects = _suspects(rows, best)
+        return sheet
 
     def _solve(
         self, document: Document, scans: list[Scan], region: Region
@@ -65,8 +76,9 @@ class Rules:
         for rank, decimals in enumerate(likely_decimals(scans, region.decimals)):
             rows = make_rows(document, scans, self.vocabulary, decimals)
             choices = list_choices(rows)
-            solutions = search(choices, decimals)
-            tries.append((solutions[0].cost + 2 * rank, rows, choices, solutions))
+            for turn, ordered in enumerate(row_orders(choices)):
+                solutions = search(ordered, decimals)
+                tries.append((solutions[0].cost + 2 * (rank + turn), rows, choices, solutions))
         return min(tries, key=lambda tried: tried[0])[1:]
 
 
@@ -88,6 +100,7 @@ def _is_receipt(solution: Solution, scans: list[Scan]) -> bool:
 
 def _offer_totals(sheet: Sheet, solutions: list[Solution]) -> None:
     if sheet.receipt.total is not None:
+        sheet.support["total"] = solutions[1].cost - solutions[0].cost if len(solutions) > 1 else 10.0
         others = [step for solution in solutions[1:] if (step := solution.total_step)]
         rivals = [Candidate(step.amount.value, sheet.cite(step.row.span(step.amount))) for step in others]
         sheet.offer("total", [Candidate(sheet.receipt.total, sheet.evidence["total"]), *rivals])

@@ -60,6 +60,8 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"prepayment"}, {PAYMENT: 0}, 3),
     ({"rounding", "total"}, {TOTAL: 0, SUBTOTAL: 1, ROUNDING: 1}, 4),
     ({"rounding"}, {ROUNDING: 0, TOTAL: 1, DISCOUNT: 2}, 2),
+    ({"department", "subtotal"}, {SUBTOTAL: 0.3, TOTAL: 3}, 0.7),
+    ({"department", "total"}, {SUBTOTAL: 0.3, TOTAL: 1}, 0.7),
     ({"subtotal"}, {SUBTOTAL: 0, TOTAL: 2.5}, 2.5),
     ({"total", "excluded"}, {SUBTOTAL: 0, TOTAL: 3}, 0.7),
     ({"total", "included", "tax"}, {TOTAL: 0, SUBTOTAL: 0.5, TAX: 0.7}, 2.5),
@@ -85,7 +87,8 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"payment"}, {PAYMENT: 0, TOTAL: 4, ITEM: 3.5}, 3.2),
     ({"paid", "amount"}, {PAYMENT: 0, TOTAL: 1}, 2.5),
     ({"paid"}, {PAYMENT: 0, TOTAL: 2.5}, 2.5),
-    ({"count"}, {SUBTOTAL: 1, ITEM: 1}, 0.5),
+    ({"department"}, {ITEM: 0.7, SUBTOTAL: 3, TAX: 3.6}, 0.7),
+    ({"count"}, {SUBTOTAL: 1, TOTAL: 2, ITEM: 1}, 0.5),
     ({"excluded"}, {SUBTOTAL: 0.7}, 0.5),
     ({"amount"}, {SUBTOTAL: 1, TOTAL: 1.3, PAYMENT: 1.5, DISCOUNT: 2, TAX: 2.5}, 2),
 ]
@@ -113,11 +116,16 @@ def _excuse_section_totals(rows: list[Choices]) -> Iterator[Choices]:
         if choices.likeliest in (SUBTOTAL, TOTAL):
             following = [other for other in rows[index + 1 : index + 5] if other.row.priced][:3]
             more = any(other.likeliest is ITEM and other.skip == SKIP_ITEM for other in following)
-            yield choices._replace(skip=min(choices.skip, 1.0)) if units == section and more else choices
+            yield _as_section_total(choices) if units == section and more else choices
             section = 0
         else:
             section += units * (choices.likeliest is ITEM and choices.skip > 2)
             yield choices
+
+
+def _as_section_total(choices: Choices) -> Choices:
+    dearer = [step._replace(cost=step.cost + 2) for step in choices.in_summary]
+    return choices._replace(skip=min(choices.skip, 0.5), in_summary=dearer)
 
 
 def is_column_heading(row: Row) -> bool:
@@ -139,6 +147,8 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
     elif row.rates:
         costs |= {TAX: 2.2, SERVICE: 2.6}
     likeliest: Role | None = ITEM
+    if not label and item == 0 and row.stray > 3 and not row.rates:
+        costs = {role: cost + 0.8 * (cost > 3) for role, cost in costs.items()}
     if label:
         # Other words beside a keyword make it likelier to be part of a name: "Colgate Total".
         doubt = min(
@@ -153,10 +163,14 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
         costs = {role: cost + 1.5 * (1 - doubt) for role, cost in costs.items()} if roles and doubt > 0.2 else {}
         costs |= {role: cost + 1.8 * doubt for role, cost in roles.items() if role is not ITEM}
         as_item = item + roles.get(ITEM, 6.0) * (1 - doubt) ** 2
-        if doubt < 0.75 or (DISCOUNT in roles and min(roles.values()) == roles[DISCOUNT]) or "note" in tags:
+        if "department" in tags and row.stray and not row.tags & SUMMARY_KEYWORDS:
+            as_item = item
+        elif row.multiplied and doubt == 1:
+            costs = {role: cost + 2 for role, cost in costs.items()}
+        elif doubt < 0.75 or (DISCOUNT in roles and min(roles.values()) == roles[DISCOUNT]) or "note" in tags:
             likeliest, skip = min(roles, key=roles.__getitem__, default=None), label_skip * (1 - doubt / 2)
             as_item = max(as_item, 0.7)
-        item = as_item
+        item = min(as_item, item + 1.5) if row.guessed and row.scan.words else as_item
     skip *= max(0.0, min(1.0, 1 - (row.amounts[0].cost - 0.5) / (2.8 if likeliest is ITEM else 5)))
     if not row.amounts[0].value and likeliest is not TOTAL:
         skip = min(skip, 0.5)

@@ -23,7 +23,7 @@ _MAX_FIGURES = 12
 _TIP_RATES = range(10, 31)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Row:
     scan: Scan
     start: int
@@ -70,6 +70,11 @@ class Row:
             or _PER_UNIT_AFTER.match(text, figure.end)
         )
 
+    def end_of_unit(self, figure: Figure) -> int:
+        """Where a count ends together with a word such as "pcs" after it."""
+        units = (word for word in self.scan.keywords if word.start - figure.end in (0, 1) and "unit" in word.labels)
+        return next((word.end for word in units), figure.end)
+
     def span(self, part: Amount | Figure) -> Span:
         return self.scan.span(part.start, part.end)
 
@@ -84,6 +89,9 @@ def make_rows(document: Document, scans: list[Scan], vocabulary: Vocabulary, dec
     _mark_suggested_tips(rows)
     _mark_tax_tables(rows)
     _mark_arrears(rows)
+    for heading, row in pairwise(rows):
+        if heading.tags == {"void"} and not heading.stray:
+            row.tags.add("void")
     _mark_indents(rows, document)
     return rows
 
@@ -98,6 +106,8 @@ def _rows_of(scan: Scan, decimals: int, grouped: bool) -> Iterator[Row]:
             figure.whole and not figure.marked and len(scan.text[figure.end :].strip()) > 3 and len(figure.digits) < 3
         )
         ungrouped = inside or (grouped and figure.whole and (len(figure.digits) > 3 or figure is not figures[-1]))
+        if grouped and re.fullmatch(r"\d{1,3}[.,]\d\d", figure.digits):  # a count, or thousands that lost a digit
+            found[:] = [amount._replace(cost=amount.cost + 2) for amount in found]
         if measure or ungrouped:
             found[:] = [a._replace(cost=a.cost + 2.5 * (measure or a.start == figure.start)) for a in found]
             found.sort(key=lambda amount: amount.cost)
@@ -173,7 +183,11 @@ def _mend(word: Word, vocabulary: Vocabulary) -> list[Word]:
         return []
     keys = vocabulary.keywords.unglue(word.key)
     if not keys and len(word.key) > 3 and (near := vocabulary.near_keywords.nearest(word.key)):
-        keys = (near,) if len(word.key) > 4 or (len(near) == 4 and word.key[:2] == near[:2]) else ()
+        keys = (
+            (near,)
+            if min(len(word.key), len(near)) > 4 or (len(near) == len(word.key) and word.key[:2] == near[:2])
+            else ()
+        )
     return [word._replace(key=key) for key in keys]
 
 
@@ -186,7 +200,7 @@ def _lend_labels(rows: list[Row]) -> None:
                 label = rows[other] if 0 <= other < len(rows) and other not in lent else None
                 if label and not label.priced and _is_label(label):
                     wanted = not row.tags - {"filler"} or (other < index and label.tags & {"cash", "card", "discount"})
-                    if wanted and not {"column", "count"} <= label.tags:
+                    if wanted and not {"total", "count"} <= label.tags:
                         row.tags |= label.tags
                         row.guessed = True
                         lent.add(other)

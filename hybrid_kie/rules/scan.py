@@ -37,7 +37,7 @@ class Scan:
 
 
 def scan_lines(document: Document, vocabulary: Vocabulary) -> list[Scan]:
-    calendar = calendar_of(tuple(vocabulary.languages))
+    calendar = calendar_of(vocabulary)
     scans = []
     for index, line in enumerate(document.lines):
         text = folded = fold(line.text).replace("\0", " ")
@@ -104,9 +104,3 @@ def printed_amounts(document: Document) -> list[tuple[Decimal, Span]]:
             readings = [(a.value, scan.span(a.start, a.end)) for a in amounts if a.cost <= amounts[0].cost + 1]
             found += readings or [(value, scan.span(figure.start, figure.end)) for value in figure.values()[:1]]
     return found
-
-
-def printed_dates(document: Document, locale: str | None = None) -> list[tuple[datetime.date, Span]]:
-    """Every date on the page, in each reading."""
-    scans = scan_lines(document, Vocabulary.load())
-    return [(day, scan.span(d.start, d.end)) for scan in scans for d in scan.dates for day in d.readings.values()]

@@ -9,7 +9,20 @@ from typing import NamedTuple
 from hybrid_kie.checks.equations import settles, tax_inclusion
 from hybrid_kie.rules.amounts import SCALE
 from hybrid_kie.rules.baskets import Basket, Trail, extend, unwind
-from hybrid_kie.rules.roles import CHANGE, DUE, ITEM, PAYMENT, ROUNDING, SUBTOTAL, TAX, TIP, TOTAL, Choices, Step
+from hybrid_kie.rules.roles import (
+    CHANGE,
+    DUE,
+    ITEM,
+    PAYMENT,
+    ROUNDING,
+    SKIP_ITEM,
+    SUBTOTAL,
+    TAX,
+    TIP,
+    TOTAL,
+    Choices,
+    Step,
+)
 
 WIDTH, MARGIN = 32, 9.0
 ITEMS_ADD_UP, ADJUSTMENTS_ADD_UP, CHANGE_ADDS_UP, REPEATED = 7.5, 5.0, 5.5, 1.2
@@ -78,6 +91,16 @@ def search(rows: list[Choices], decimals: int) -> list[Solution]:
         Solution(end.cost, unwind((end.basket or _plainest(end.baskets)).trail), unwind(end.trail), end.total, printed)
         for end, printed in list(best.values())[:4]
     ]
+
+
+def row_orders(rows: list[Choices]) -> list[list[Choices]]:
+    """The rows as printed; and, where a total heads the items as in an e-mail, with that total last."""
+    first = next(
+        (index for index, choices in enumerate(rows) if choices.skip == SKIP_ITEM and choices.likeliest is ITEM), 0
+    )
+    heading = [choices for choices in rows[:first] if choices.likeliest is TOTAL]
+    rest = [choices for choices in rows[:first] if choices.likeliest is not TOTAL] + rows[first:]
+    return [rows, rest + heading] if heading else [rows]
 
 
 def _plainest(baskets: dict[int, Basket]) -> Basket:
@@ -214,8 +237,17 @@ def _close(ledger: Ledger, unit: int) -> tuple[Ledger, bool]:
         cost += MISMATCH * 0.8
     closed = ledger._replace(cost=cost)
     kept = ledger.paid - change
-    if kept > 0 and (total is None or (count and abs(kept - total) >= 5 * unit)):
+    if kept > 0 and total is None:
         implied = _balance(ledger, ledger.cost + UNPRINTED_TOTAL, kept, True, unit, ledger.trail)
-        if implied.cost < closed.cost and (total is None or implied.cost < ledger.cost):
-            return implied, False
+        return (implied, False) if implied.cost < closed.cost else (closed, True)
+    if total is not None and kept != total and kept in (total + added + tax, total + added):
+        settled = CHANGE_ADDS_UP if change else ADJUSTMENTS_ADD_UP - UNPRINTED_TOTAL
+        if ledger.paid and not _rounded_in_cash(ledger.trail):
+            return ledger._replace(cost=ledger.cost - settled, total=kept), False
     return closed, True
+
+
+def _rounded_in_cash(trail: Trail) -> bool:
+    """Rounding that is printed below the payment belongs to the cash, not to the bill."""
+    roles = [step.role for step in unwind(trail) if step.role in (PAYMENT, ROUNDING)]
+    return roles[-1:] == [ROUNDING]

@@ -18,8 +18,17 @@ class Sheet:
     receipt: Receipt = field(default_factory=Receipt)
     evidence: dict[str, Evidence] = field(default_factory=dict)
     candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    support: dict[str, float] = field(default_factory=dict)
+    """How strongly the rules favoured a field's value, on a scale of that field's own."""
+    checks: list[Check] = field(default_factory=list)
+    """On the amounts."""
     doubts: list[Check] = field(default_factory=list)
-    """Failed checks that only the rules can make, such as an ambiguous date."""
+    """Failed checks on anything else, such as an ambiguous date."""
+    suspects: list[int] = field(default_factory=list)
+
+    @property
+    def adds_up(self) -> bool:
+        return all(check.passed for check in self.checks)
 
     def cite(self, *spans: Span, by: Method = "rule", note: str | None = None) -> Evidence:
         """Evidence whose confidence is, so far, only the OCR's."""
@@ -30,16 +39,13 @@ class Sheet:
         self.evidence[path] = self.cite(*spans, by=by, note=note) if spans else Evidence(by=by, note=note)
         return value
 
-    def enter_amount(self, path: str, row: Row, amount: Amount) -> None:
-        self.evidence[path] = self.cite(
-            row.span(amount), by="arithmetic" if amount.computed else "rule", note=amount.repair
-        )
-
     def enter_sum(self, path: str, parts: Sequence[tuple[Row, Amount]], unsigned: bool = False) -> Decimal:
         """The one amount, or the sum of several."""
         values = [abs(amount.value) if unsigned else amount.value for _, amount in parts]
         if len(parts) == 1:
-            self.enter_amount(path, *parts[0])
+            [(row, amount)] = parts
+            by: Method = "arithmetic" if amount.computed else "rule"
+            self.evidence[path] = self.cite(row.span(amount), by=by, note=amount.repair)
         else:
             spans = [row.span(amount) for row, amount in parts]
             self.evidence[path] = self.cite(*spans, by="arithmetic", note=" + ".join(map(str, values)))
@@ -55,7 +61,8 @@ class Sheet:
             distinct.setdefault(candidate.value, candidate)
         if distinct:
             self.candidates[name] = list(distinct.values())[:5]
-            value, self.evidence[name] = self.candidates[name][0]
+            value, found = self.candidates[name][0]
+            self.evidence[name] = found.model_copy()
             setattr(self.receipt, name, value)
 
     def _ink_confidence(self, span: Span) -> float:

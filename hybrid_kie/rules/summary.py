@@ -56,12 +56,13 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
 
 
 def _total_before_tip(solution: Solution) -> Step | None:
-    """A tip at some rate that is added to a finished bill, and that nobody has paid, is only an offer."""
-    if any(step.role is PAYMENT for step in solution.summary) or not any(s.row.rates for s in solution.summary[-2:]):
-        return None
+    """A tip after the last total is no part of it. Nor is one at some rate that nobody has paid: it is an offer."""
     steps = [step for step in solution.summary if step.units and step.role not in (PAYMENT, CHANGE, DUE)]
     roles = [step.role for step in steps[-3:]]
-    return steps[-3] if roles == [TOTAL, TIP, TOTAL] and steps[-3].units + steps[-2].units == solution.total else None
+    if roles[-2:] == [TOTAL, TIP]:
+        return steps[-2]
+    paid = any(step.role is PAYMENT for step in solution.summary)
+    return steps[-3] if roles == [TOTAL, TIP, TOTAL] and steps[-2].row.rates and not paid else None
 
 
 def _fill_payments(sheet: Sheet, steps: list[Step]) -> None:
@@ -123,6 +124,8 @@ def _fill_subtotal(sheet: Sheet, balances: list[Step]) -> None:
     if named:
         named.sort(key=lambda step: "subtotal" not in step.row.tags)
         failed, _, best = min((failures(step.amount.value), n, step) for n, step in enumerate(named[:4]))
-        plain = best.row.tags == {"subtotal"} and not best.row.stray
+        plain = best.row.tags <= {"subtotal", "total", "final"} and not (
+            best.row.stray or best.row.rates or best.cost > 3
+        )
         if not failed or plain or failures(None):
             sheet.receipt.subtotal = sheet.enter_sum("subtotal", [(best.row, best.amount)])

@@ -26,9 +26,9 @@ def fill_taxes(sheet: Sheet, rows: list[Row], solution: Solution, steps: list[St
     receipt = sheet.receipt
     if not receipt.total:
         return
-    taken = {id(step.row) for step in (*solution.items, *solution.summary)}
+    taken = {step.row for step in (*solution.items, *solution.summary)}
     start = solution.items[-1].row.scan.index if solution.items else 0
-    spare = [row for row in rows if row.priced and row.scan.index > start and id(row) not in taken]
+    spare = [row for row in rows if row.priced and row.scan.index > start and row not in taken]
     spare = [row for row in spare if not row.tags & {"suggested", "tip", "discount", "savings", "note"}]
     table = _distinct([band for row in spare if (band := _read_band(row))])
     bands = [_read_band(step.row, step.amount) or _Band(step.row, step.amount, _rate_of(step.row)) for step in steps]

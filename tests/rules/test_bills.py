@@ -1,0 +1,240 @@
+"""What receipts really do, one small bill each. A slash parts the lines."""
+
+import pytest
+
+from hybrid_kie import Extractor
+
+extractor = Extractor(llm="off")
+
+
+def read(bill):
+    return extractor.extract_text(bill.replace(" / ", "\n"))
+
+
+def value_at(receipt, path):
+    value = receipt
+    for part in path.split("."):
+        if part == "*":
+            return " ".join(str(value_at(each, path.partition("*.")[2])) for each in value)
+        value = value[int(part)] if part.isdecimal() else value[part]
+    return value
+
+
+VERIFIED = {
+    "name above the figures": (
+        "Item  Qty  Price  Amount / Green tea / 2 x 3.50  7.00 / Rice crackers / 1 x 2.25  2.25 / Total  9.25",
+        {"items.*.name": "Green tea Rice crackers", "items.*.quantity": "2 1", "items.0.unit_price": "3.50"},
+    ),
+    "name below the figures": (
+        "Item  Qty  Price  Amount / 4006381  2  1.20  2.40 / Pencil / 4006390  1  3.10  3.10 / Ruler / Total  5.50",
+        {"items.*.name": "Pencil Ruler", "items.*.code": "4006381 4006390"},
+    ),
+    "quantity above": (
+        "3 x 0,89 / Joghurt  2,67 A / Butter  2,29 A / SUMME  4,96",
+        {"items.*.quantity": "3 None", "items.0.unit_price": "0.89"},
+    ),
+    "weighed in pounds": (
+        "BANANAS  1.43 / 2.42 lb @ 0.59 /lb / MILK  3.19 / TOTAL  4.62",
+        {"items.0.quantity": "2.42", "items.0.quantity_unit": "lb", "items.0.unit_price": "0.59"},
+    ),
+    "wrapped name": (
+        "Grilled chicken with  1  14.00 / mushroom sauce / Lemonade              1   3.00 / Total                    17.00",
+        {"items.0.name": "Grilled chicken with mushroom sauce"},
+    ),
+    "free and paid modifiers": (
+        "1 Burger  9.00 /    No onion /    Add bacon  1.50 / 1 Cola  2.00 / Subtotal  12.50 / Tax  1.00 / Total  13.50",
+        {"items.*.total": "9.00 1.50 2.00", "items.0.name": "Burger"},
+    ),
+    "modifier already in the price": (
+        "1 Latte              5.25 /   Oat milk (0.75) / 1 Scone              3.00 / Total                8.25",
+        {"items.*.total": "5.25 3.00"},
+    ),
+    "item discount without a minus": (
+        "Shampoo  6.00 / Coupon  1.00 / Soap  2.00 / Total  7.00",
+        {"items.*.discount": "1.00 None", "discount": None},
+    ),
+    "saving that is only a remark": (
+        "Cereal  3.00 / You saved  1.49 / Juice  2.50 / Total  5.50 / Total savings  1.49",
+        {"items.*.discount": "None None", "discount": None},
+    ),
+    "basket discount": (
+        "Shirt  20.00 / Socks  5.00 / Subtotal  25.00 / Discount 10%  -2.50 / Tax  1.80 / Total  24.30",
+        {"discount": "2.50", "subtotal": "25.00", "tax_included": False},
+    ),
+    "basket discount without a subtotal": (
+        "Shirt  20.00 / Socks  5.00 / Staff discount 10%  -2.50 / Total  22.50",
+        {"discount": "2.50", "items.*.discount": "None None"},
+    ),
+    "discount column": (
+        "Description  Qty  Price  Disc  Amount / Cable  4  10.00  10%  36.00 / Plug  2  3.00  1.00  5.00 / Total  41.00",
+        {"items.*.discount": "4.00 1.00", "items.*.total": "36.00 5.00"},
+    ),
+    "void": (
+        "Beer  6.00 / Wine  8.00 / VOID Wine  -8.00 / Cider  5.00 / Total  11.00",
+        {"items.*.total": "6.00 8.00 -8.00 5.00"},
+    ),
+    "void under a heading": (
+        "Beer  6.00 / Wine  8.00 / ** VOID ** / Wine  8.00- / Total  6.00",
+        {"items.*.total": "6.00 8.00 -8.00"},
+    ),
+    "refund printed without signs": (
+        "HILL SPORTS / REFUND / Helmet  40.00 / Tax  3.20 / Total  43.20 / Visa  43.20",
+        {"items.0.total": "-40.00", "total": "-43.20", "tax": "-3.20"},
+    ),
+    "refund in brackets": (
+        "Kettle  (25.00) / Subtotal  (25.00) / Tax  (2.00) / Total  (27.00)",
+        {"items.0.total": "-25.00", "total": "-27.00"},
+    ),
+    "included tax at two rates": (
+        "Brot  3,21 B / Wein  5,95 A / Summe  9,16 / Bar  10,00 / Rückgeld  0,84 / MwSt  Netto  Steuer  Brutto / "
+        "A 19%  5,00  0,95  5,95 / B 7%  3,00  0,21  3,21 / Gesamt  8,00  1,16  9,16",
+        {"tax": "1.16", "tax_included": True, "taxes.*.rate": "19 7", "taxes.*.base": "5.00 3.00", "total": "9.16"},
+    ),
+    "two added taxes": (
+        "Poutine  12.00 / Subtotal  12.00 / GST 5%  0.60 / PST 7%  0.84 / Total  13.44",
+        {"tax": "1.44", "tax_included": False, "taxes.*.amount": "0.60 0.84"},
+    ),
+    "two equal taxes": (
+        "Thali  200.00 / Sub Total  200.00 / CGST 2.5%  5.00 / SGST 2.5%  5.00 / Grand Total  210.00",
+        {"tax": "10.00", "taxes.*.rate": "2.5 2.5", "currency": "INR"},
+    ),
+    "taxes and their sum": (
+        "Lamp  50.00 / Subtotal  50.00 / State tax  3.00 / City tax  1.00 / Total tax  4.00 / Total  54.00",
+        {"tax": "4.00"},
+    ),
+    "service and tax": (
+        "Laksa  10.00 / Subtotal  10.00 / Service charge 10%  1.00 / GST 9%  0.99 / Total  11.99",
+        {"service": "1.00", "tax": "0.99"},
+    ),
+    "tip in the total": (
+        "Pasta  18.00 / Subtotal  18.00 / Tax  1.50 / Tip  4.00 / Total  23.50 / Visa  23.50",
+        {"tip": "4.00", "total": "23.50"},
+    ),
+    "tip after the total": (
+        "Pasta  18.00 / Tax  1.50 / Total  19.50 / Tip  4.00 / Visa  23.50",
+        {"tip": "4.00", "total": "19.50", "payments.0.amount": "23.50"},
+    ),
+    "bare suggested tips": (
+        "Pasta  20.00 / Total  20.00 / 15%  3.00  23.00 / 18%  3.60  23.60 / 20%  4.00  24.00",
+        {"tip": None, "total": "20.00"},
+    ),
+    "rounding down": (
+        "Kopi  4.52 / Total  4.52 / Rounding  0.02 / Total rounded  4.50 / Cash  5.00 / Change  0.50",
+        {"rounding": "-0.02", "total": "4.50"},
+    ),
+    "rounding with no rounded total": (
+        "Melk  1,23 / Kaas  4,49 / Totaal  5,72 / Afronding  -0,02 / Contant  10,00 / Wisselgeld  4,30",
+        {"rounding": "-0.02", "total": "5.70"},
+    ),
+    "split payment": (
+        "Boots  80.00 / Total  80.00 / Gift card  25.00 / Visa  30.00 / Cash  40.00 / Change  15.00",
+        {"payments.*.method": "voucher card cash", "payments.*.amount": "25.00 30.00 40.00", "change": "15.00"},
+    ),
+    "equal halves": (
+        "Dinner  60.00 / Total  60.00 / Visa  30.00 / Mastercard  30.00",
+        {"payments.*.amount": "30.00 30.00"},
+    ),
+    "cash back": (
+        "Eggs  4.10 / Total  4.10 / Debit  24.10 / Cash back  20.00 / Change  20.00",
+        {"total": "4.10", "change": "20.00", "payments.*.amount": "24.10"},
+    ),
+    "prepayment": (
+        "Catering  500.00 / Tax  50.00 / Total  550.00 / Deposit paid  -200.00 / Balance due  350.00",
+        {"total": "550.00", "amount_due": "350.00", "payments.0.method": "prepayment"},
+    ),
+    "paid in full": (
+        "Hosting  12.00 / Total  12.00 / Amount paid  12.00 / Amount due  0.00",
+        {"total": "12.00", "amount_due": "0.00"},
+    ),
+    "arrears": (
+        "Water  30.00 / Total  30.00 / Previous balance  25.00 / Amount due  55.00",
+        {"total": "30.00", "amount_due": "55.00"},
+    ),
+    "yen": (
+        "おにぎり  ¥150 / お茶  ¥130 / 合計  ¥280 / 現金  ¥1,000 / お釣り  ¥720",
+        {"total": "280", "change": "720"},
+    ),
+    "whole rupees": ("Dosa  2  60  120 / Chai  1  20  20 / Total Rs  140", {"total": "140", "items.0.quantity": "2"}),
+    "lakhs": ("Sofa  1,25,000.00 / Lamp  2,500.00 / Total  1,27,500.00", {"total": "127500.00"}),
+    "swiss apostrophes": (
+        "Velo  1'250.00 / Helm  89.90 / Total CHF  1'339.90",
+        {"total": "1339.90", "currency": "CHF"},
+    ),
+    "mixed separators": ("Sate  41,000 / Total  41,000 / Tunai  50.000 / Kembali  9.000", {"total": "41000"}),
+    "rials": ("Karak  0.300 / Shuwa  4.500 / Total OMR  4.800", {"total": "4.800", "currency": "OMR"}),
+    "keyword in a name": (
+        "Colgate Total  3.99 / Cashews  5.00 / Tax guide book  9.00 / Total  17.99",
+        {"items.*.total": "3.99 5.00 9.00"},
+    ),
+    "service as an item": (
+        "Item  Qty  Rate  Amount / Service A  3  10.00  30.00 / Service B  5  1.50  7.50 / Total  37.50",
+        {"items.*.total": "30.00 7.50", "service": None},
+    ),
+    "sections": (
+        "Soup  6.00 / Steak  24.00 / Food total  30.00 / Beer  5.00 / Wine  7.00 / Drinks total  12.00 / Total  42.00",
+        {"items.*.total": "6.00 24.00 5.00 7.00", "total": "42.00"},
+    ),
+    "table over two pages": (
+        "Description  Qty  Price  Amount / Beams  10  25.00  250.00 / Nails  4  5.00  20.00 / Carried forward  270.00 / "
+        "Page 1 of 2\fDescription  Qty  Price  Amount / Brought forward  270.00 / Glue  2  6.00  12.00 / "
+        "Subtotal  282.00 / VAT 20%  56.40 / Total  338.40",
+        {"items.*.total": "250.00 20.00 12.00", "total": "338.40"},
+    ),
+    "total above the items": (
+        "Thanks for riding / Total  $14.20 / Base fare  $3.00 / Distance  $8.70 / Minutes  $2.50",
+        {"total": "14.20", "items.*.total": "3.00 8.70 2.50"},
+    ),
+    "unit prices only": (
+        "Item  Qty  Price / Milk  2  4.50 / Bread  1  2.50 / Total  11.50",
+        {"items.*.total": "9.00 2.50", "items.0.unit_price": "4.50"},
+    ),
+    "fuel": (
+        "PUMP 4 / GALLONS  10.250 / PRICE/GAL  $3.199 / FUEL TOTAL  $32.79",
+        {"items.0.quantity": "10.250", "items.0.unit_price": "3.199", "total": "32.79"},
+    ),
+    "no total but a payment": ("Bun  2.00 / Tea  1.50 / Cash  5.00 / Change  1.50", {"total": "3.50"}),
+    "no items": ("Subtotal  40.00 / Tax  3.20 / Total  43.20", {"items": [], "total": "43.20"}),
+    "labels above amounts": ("Tea  2.00 / Cake  3.00 / TOTAL / 5.00 / CASH / 10.00 / CHANGE / 5.00", {"total": "5.00"}),
+    "all given away": ("Soup  6.00 / Manager comp  -6.00 / Total  0.00", {"total": "0.00"}),
+    "spanish": (
+        "2 Café  1,50  3,00 / Tostada  2,50 / Base imponible  5,00 / IVA 10%  0,50 / TOTAL  5,50 / Efectivo  10,00 / Cambio  4,50",
+        {"tax": "0.50", "tax_included": True, "change": "4.50"},
+    ),
+    "italian": (
+        "Pane  4%  2,00 / Vino  22%  6,10 / Sconto  -1,00 / TOTALE COMPLESSIVO  7,10 / di cui IVA  1,00 / Contanti  10,00 / Resto  2,90",
+        {"items.*.name": "Pane Vino", "tax": "1.00", "total": "7.10"},
+    ),
+    "portuguese": (
+        "001 7891000 ARROZ 5KG / 2 UN X 21,90  43,80 / VALOR TOTAL R$  43,80 / Dinheiro  50,00 / Troco  6,20",
+        {"items.0.name": "ARROZ 5KG", "items.0.quantity": "2", "currency": "BRL"},
+    ),
+}
+
+DOUBTFUL = {
+    "items fall short": ("Tea  2.00 / Cake  3.00 / Total  6.00", "items_sum"),
+    "wrong product": ("Tea  2 x 2.00  5.00 / Total  5.00", "item_price"),
+    "wrong subtotal": ("Tea  2.00 / Cake  3.00 / Subtotal  6.00 / Tax  0.50 / Total  5.50", "items_sum"),
+    "wrong tax": ("Tea  2.00 / Cake  3.00 / Subtotal  5.00 / Tax  0.50 / Total  5.70", "total"),
+    "wrong change": ("Tea  2.00 / Total  2.00 / Cash  5.00 / Change  2.00", "payment"),
+    "total printed twice": ("Total  12.00 / Visa  12.00 / Amount  12.00", "confirmed"),
+    "card slip": ("VISA CREDIT / Amount  12.00 / Total  12.00 / Approved", "confirmed"),
+    "computed total": ("Tea  2.00 / Cake  3.00 / Subtotal  5.00 / Tax  0.50", "confirmed"),
+    "total against both neighbours": ("Tea  2.00 / Cake  3.00 / Total  8.00 / Cash  10.00 / Change  5.00", "items_sum"),
+    "undecided date": ("03/04/2026 / Tea  2.00 / Total  2.00", "date"),
+    "no receipt": ("Chapter 12 / It was 1984, and she had walked 3.25 miles when the rain began.", "receipt"),
+}
+
+
+@pytest.mark.parametrize(("bill", "expected"), VERIFIED.values(), ids=VERIFIED)
+def test_bill_is_read_and_verified(bill, expected):
+    result = read(bill)
+    receipt = result.receipt.model_dump(mode="json")
+    assert {path: value_at(receipt, path) for path in expected} == expected
+    assert result.status == "verified", result.checks
+
+
+@pytest.mark.parametrize(("bill", "check"), DOUBTFUL.values(), ids=DOUBTFUL)
+def test_bill_goes_to_review_with_the_reason(bill, check):
+    result = read(bill)
+    assert result.status == "review"
+    assert check in [each.name for each in result.checks if not each.passed]
