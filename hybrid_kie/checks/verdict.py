@@ -25,7 +25,8 @@ def check_receipt(receipt: Receipt, evidence: Mapping[str, Evidence]) -> list[Ch
 
 def _compare(name: str, passed: bool, sum_: str, got: Decimal, label: str, printed: Decimal) -> Check:
     if passed:
-        return Check(name=name, passed=True, message=f"{sum_} = {printed:f}, the {label}.")
+        verdict = f"{printed:f}, the {label}" if got == printed else f"{got:f}, which fits the {label} of {printed:f}"
+        return Check(name=name, passed=True, message=f"{sum_} = {verdict}.")
     message = f"{sum_} = {got:f}, but the {label} is {printed:f}: off by {abs(got - printed):f}."
     return Check(name=name, passed=False, message=message)
 
@@ -117,17 +118,30 @@ class _Sums:
         terms = {"discount": -(receipt.discount or ZERO), "service": receipt.service or ZERO, "tax": tax}
         steps = sum(map(bool, terms.values())) + max(len(receipt.taxes) - 1, 0) * bool(tax)
         # One rounded term added to exact ones gives an exact sum, unless the payment bears the printed total out.
-        seconded = self.unit == 1 or (self.payment and self.payment.passed and "total" not in self.computed)
+        kept = self._paid() - (receipt.change or ZERO)
+        seconded = self.unit == 1 or (kept == abs(self.total) and "total" not in self.computed)
         slack = self.item_slack + self.unit * (steps if steps > 1 or seconded else 0)
         rounding, tip = {"rounding": receipt.rounding or ZERO}, {"tip": receipt.tip or ZERO}
         tries = []
         for extras in (rounding | tip, rounding, tip):  # either may come after the total, with the payment
             used = {term: value for term, value in (terms | extras).items() if value}
             got = start + sum(used.values())
-            included = tax_inclusion(got - tax, tax, self.total, slack)
+            included = tax_inclusion(got - tax, tax, self.total, ZERO if got == kept else slack)
             passed = included is False or (included is True and receipt.tax_included is None)
-            shown = "".join(f" {'-' if value < 0 else '+'} {term} {abs(value):f}" for term, value in used.items())
-            tries.append(_compare(name, passed, f"{label} {start:f}{shown}", got, "total", self.total))
+            got, used = (got - tax, used | {"tax": ZERO}) if passed and included else (got, used)
+            shown = "".join(
+                f" {'-' if value < 0 else '+'} {term} {abs(value):f}" for term, value in used.items() if value
+            )
+            tries.append(
+                _compare(
+                    name,
+                    passed,
+                    f"{label} {start:f}{shown}" if shown else f"The {label.lower()}",
+                    got,
+                    "total",
+                    self.total,
+                )
+            )
         return next((check for check in tries if check.passed), tries[0])
 
     def _paid(self, *, prepaid_only: bool = False) -> Decimal:

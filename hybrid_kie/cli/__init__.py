@@ -7,6 +7,8 @@ import typer
 from hybrid_kie.cli.console import Messages
 from hybrid_kie.cli.download import download
 from hybrid_kie.cli.extract import extract
+from hybrid_kie.cli.items import items
+from hybrid_kie.cli.learn import learn
 from hybrid_kie.cli.ocr import ocr
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -20,5 +22,5 @@ def main() -> None:
     log.handlers = [Messages()]
 
 
-for command in (extract, ocr, download):
+for command in (extract, ocr, items, learn, download):
     app.command()(command)

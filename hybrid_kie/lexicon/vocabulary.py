@@ -9,6 +9,7 @@ from hybrid_kie.lexicon.files import SHIPPED, Entry, read_sections
 from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.lexicon.phrases import NearWords, Phrases
 
+_FILES = ("languages", "countries.txt", "products/measures.txt")
 SECTIONS = frozenset(
     {"keywords", "legal forms", "trades", "address words", "street endings", "currencies", "currency signs"}
     | {"places", "country words", "states", "postcodes", "phones", "hijri months"}
@@ -22,7 +23,7 @@ SUMMARY_KEYWORDS = frozenset(
 
 class Vocabulary:
     def __init__(self, extra: Sequence[Path] = ()) -> None:
-        self._sections = read_sections([SHIPPED / "languages", SHIPPED / "countries.txt", *extra])
+        self._sections = read_sections([*(SHIPPED / name for name in _FILES), *extra])
         self._refuse_unknown_keywords()
         self.languages = sorted({entry.file.stem for entry in self._sections["keywords"]})
         self.currencies = {fold(sign): code for sign, code in self._pairs("currencies")}
@@ -30,6 +31,8 @@ class Vocabulary:
         self.near_keywords = NearWords(
             key for key in self.keywords.labelled(SUMMARY_KEYWORDS | {"included", "excluded", "amount"}) if len(key) > 3
         )
+        units = ((word, entry.name) for entry in self._sections["units"] for word in (entry.name, *entry.spellings))
+        self.measures = {fold(word): unit for word, unit in units if "?" not in word}
         self.legal_forms = [entry.name for entry in self._sections["legal forms"]]
         self.names = Phrases(self._name_words())
         """Labelled legal, trades, streets, premises or place."""

@@ -67,6 +67,8 @@ class Figure:
     repaired: bool
     smudged: bool
     """Its decimal point was read as some other mark."""
+    unit: str | None = None
+    """The measure that the suffix names, such as kg."""
     signless: bool = False
     """It has no currency sign, on a receipt whose other amounts do."""
 

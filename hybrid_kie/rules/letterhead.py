@@ -15,7 +15,7 @@ NOT_A_NAME = frozenset(
 POSTCODE = re.compile(
     r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])|^\d{4} ?[a-z]{0,2} +[^\W\d]{3}"
 )
-_HOUSE_NUMBER = re.compile(r"(?:no\b|no\d|lot|#)?[ .:]{0,4}[a-z]{0,2}-?\d")
+_HOUSE_NUMBER = re.compile(r"(?:(?:no|lot)\b[ a-z.:]{0,7}|no|lot|#)?[ .:]{0,4}[a-z]{0,2}-?\d")
 _PHONE_OR_WEB = re.compile(
     r"\+?\(?\d{2,4}\)?[ .-]{1,3}\d{3,4}[ .-]?\d{3,5}|www\.|http|(?<!\S)\S{1,40}(?:@\w{1,40}\.|\.com$)"
 )
@@ -96,6 +96,11 @@ def _read(scan: Scan, first: int, last: int, vocabulary: Vocabulary) -> HeadLine
         end = min(end, found.start())
     end = max(start, min([end, *(date.start for date in scan.dates if start <= date.start)]))
     words = [word for word in vocabulary.names.find(scan.words) if start <= word.start < end]
+    words = [
+        w
+        for w in words
+        if "legal" not in w.labels or w.end - w.start > 4 or not re.match(r"\.? ?\d{4,6}(?![\d-])", text[w.end : end])
+    ]
     line = HeadLine(scan, start, end, words, labelled=start > first)
     _trim(line)
     line.address = _address_score(line, vocabulary)
@@ -134,6 +139,6 @@ def _address_score(line: HeadLine, vocabulary: Vocabulary) -> float:
     score = 1.0 * street + 1.0 * (street and numbered) + 0.8 * line.has("premises") + 1.0 * line.has("place")
     score += 1.5 * bool(postcode) + 2.0 * any(pattern.search(scan.line.text) for _, pattern in vocabulary.postcodes)
     score += 1.0 * bool(_HOUSE_NUMBER.match(text)) + 0.5 * ("," in text) + (0.3 + 2.0 * line.labelled) * numbered
-    score += 1.0 * bool(re.fullmatch(r"[^\W\d][\D]{3,30} \d{1,3}[a-z]?", text))  # Weena 664
+    score += 1.0 * bool(not line.words and re.fullmatch(r"[^\W\d]{4,30} \d{1,3}[a-z]?", text))  # Weena 664
     other = line.tags & NOT_A_NAME and not street and not line.has("place")
     return score - 2.5 * bool(other) - 1.5 * (line.has("legal") and not street)

@@ -10,7 +10,7 @@ from hybrid_kie.rules.amounts import Figure
 from hybrid_kie.rules.entries import Entry
 from hybrid_kie.rules.quantities import Pricing
 from hybrid_kie.rules.roles import is_column_heading
-from hybrid_kie.rules.rows import MEASURES, PLAIN, Row
+from hybrid_kie.rules.rows import PLAIN, Row
 from hybrid_kie.schema import GAP, Span
 
 _LEADING_JUNK = re.compile(r"(?:[^\w(\[<\"']|[x×](?= )|\w{1,2}(?=  ))*")
@@ -124,7 +124,7 @@ def _other_figures(row: Row) -> Iterator[tuple[int, int]]:
 
 
 def _is_code(row: Row, figure: Figure) -> bool:
-    if not figure.whole or figure.percent or figure.suffix in MEASURES:
+    if not figure.whole or figure.percent or figure.unit:
         return False
     text = row.scan.text
     leading = not any(map(str.isalpha, text[row.start : figure.start] + text[figure.end : figure.end + 1]))
@@ -143,6 +143,7 @@ def _letters(row: Row, span: Span) -> int:
     """How much of a name the stretch holds. Units and tax marks hold none."""
     units = {phrase.start for phrase in row.scan.keywords if "unit" in phrase.labels}
     words = [word.key for word in row.scan.words if span.start <= word.start < span.end and word.start not in units]
-    lengths = [len(word) for word in words if word not in MEASURES and len(word) > 1]
+    measures = {figure.suffix for figure in row.figures if figure.unit}
+    lengths = [len(word) for word in words if word not in measures and len(word) > 1]
     after_amount = row.priced and span.start >= row.amounts[0].end
     return 0 if after_amount and max(lengths, default=0) < 4 else sum(lengths)

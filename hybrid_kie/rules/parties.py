@@ -122,7 +122,7 @@ def _unlike_a_name(line: HeadLine) -> float:
 def _is_generic(line: HeadLine) -> bool:
     """Nothing but trades and legal forms, brackets aside."""
     generic = sum(word.end - word.start for word in line.words if word.labels & {"legal", "trades"})
-    return bool(generic) and sum(map(str.isalpha, re.sub(r"\([^(]*?\)", "", line.text))) - generic < 2
+    return bool(generic) and sum(map(str.isalpha, re.sub(r"\([^()]*\)?", "", line.text))) - generic < 2
 
 
 def _whole_name(lines: list[HeadLine], position: int) -> list[HeadLine]:
@@ -141,11 +141,11 @@ def _runs_on(upper: HeadLine, lower: HeadLine) -> bool:
     if upper.text.endswith(("&", " and")) or upper.text.count("(") > upper.text.count(")"):
         return True
     if any(word.end >= upper.end - 1 and "legal" in word.labels for word in upper.words):
-        return False
+        return _is_generic(lower) and lower.has("legal")
     forms = [word for word in lower.words if "legal" in word.labels]
     between_forms = len(forms) > 1 and forms[0].start == lower.start and len(lower.text.split()) < 6
     trade_only = _is_generic(upper) and upper.end >= len(upper.scan.text.rstrip()) and not lower.tags & NOT_A_NAME
-    return lower.text.startswith("&") or _is_generic(lower) or trade_only or between_forms
+    return lower.text.startswith("&") or _is_generic(lower) or (trade_only and not lower.has("legal")) or between_forms
 
 
 def _height(scan: Scan) -> float:

@@ -11,11 +11,10 @@ from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS
 from hybrid_kie.rules.amounts import Amount, Figure
 from hybrid_kie.rules.entries import Entry
 from hybrid_kie.rules.roles import Step
-from hybrid_kie.rules.rows import MEASURES, PLAIN, Row
+from hybrid_kie.rules.rows import PLAIN, Row
 
 _TIMES_AFTER = re.compile(r" ?[^\W\d]{0,4}\.? {0,2}(?:[@*×]|x(?![a-z]))")
 _TIMES_BEFORE = re.compile(r"(?:(?<![a-z\d])[x×]|\bqty:?) ?$")
-_UNIT_SPELLINGS = {"lbs": "lb", "lt": "l", "ltr": "l", "كجم": "kg", "كيلو": "kg", "لتر": "l"}
 
 
 class Quantity(NamedTuple):
@@ -25,12 +24,7 @@ class Quantity(NamedTuple):
 
     @property
     def unit(self) -> str | None:
-        suffix = self.figure.suffix.removesuffix("x")
-        return (
-            _UNIT_SPELLINGS.get(suffix, suffix)
-            if suffix in MEASURES and len(suffix) > 1 - (not self.figure.whole)
-            else None
-        )
+        return self.figure.unit
 
 
 class Price(NamedTuple):
@@ -112,7 +106,7 @@ def _stated_product(step: Step) -> Pricing | None:
     """A plain "2 x 3.00" with no other figure to explain it, which the checks then hold against the total."""
     row = step.row
     figures = [figure for figure in row.figures if not _overlap(row, figure, step.row, step.amount)]
-    if len(figures) == 2 and row.is_unit_price(figures[1]) and _TIMES_AFTER.match(row.scan.text, figures[0].end):
+    if len(figures) == 2 and row.is_unit_price(figures[1]) and _place(row, figures[0]) == "marked":
         price, values = row.readings[row.figures.index(figures[1])], figures[0].values()
         if price and price[0].cost < PLAIN and values and 0 < values[-1] < 1000:
             return Pricing(Quantity(row, figures[0], min(values)), Price(row, price[0]))

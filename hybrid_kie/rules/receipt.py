@@ -18,7 +18,7 @@ from hybrid_kie.rules.metered import fill_metered_item
 from hybrid_kie.rules.parties import fill_parties
 from hybrid_kie.rules.refunds import sign_refund
 from hybrid_kie.rules.region import Region, find_region
-from hybrid_kie.rules.roles import Choices, list_choices
+from hybrid_kie.rules.roles import ITEM, Choices, list_choices
 from hybrid_kie.rules.rows import Row, make_rows
 from hybrid_kie.rules.scan import Scan, likely_decimals, scan_lines
 from hybrid_kie.rules.search import Solution, row_orders, search
@@ -52,11 +52,12 @@ class Rules:
         entries, basket_discounts = group_entries(rows, best.items, best.summary)
         fill_items(sheet, entries, self.parser)
         fill_summary(sheet, rows, best, basket_discounts)
-        if not sheet.receipt.items and best.total_step:
+        if best.total_step and len(entries) < 3 and sum(step.units for step in best.items) != best.total:
             fill_metered_item(sheet, rows, best.total_step)
         sign_refund(sheet, rows, best)
         _offer_totals(sheet, solutions)
-        body = min((step.row.scan.index for step in best.items + best.summary if step.cost < 2), default=len(scans))
+        printed = [step for step in best.items + best.summary if step.cost < 2 and step.units]
+        body = min((step.row.scan.index for step in printed if step.role is ITEM or not best.items), default=len(scans))
         buyer = fill_parties(sheet, scans, body, self.vocabulary)
         fill_dates(sheet, scans, calendar_of(self.vocabulary), region.order)
         fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)

@@ -186,7 +186,7 @@ def _as_item(row: Row, named: bool, above_table: bool) -> tuple[float, float]:
         return 1.5, 0.2 if row.stray < 4 else 1.2
     if above_table or prose or row.scan.dates or (row.tags & {"phone", "fax", "time", "tax id"} and row.stray < 6):
         return 2.0, 0.6
-    if not named:
+    if not named and not row.multiplied:
         return 1.5, 2.0
     return (0.5, 1.5) if row.indented else (0.0, SKIP_ITEM)
 
@@ -194,7 +194,9 @@ def _as_item(row: Row, named: bool, above_table: bool) -> tuple[float, float]:
 def _basket_steps(row: Row, item: float, likeliest: Role | None) -> list[Step]:
     steps = _steps(row, ITEM, item)
     if likeliest is DISCOUNT or ("discount" in row.tags and "included" not in row.tags):
-        return _steps(row, DISCOUNT, 1.0 if row.tags & {"total", "savings"} else 0.2) + _steps(row, ITEM, max(item, 1))
+        return _steps(row, DISCOUNT, 1.0 if row.tags & {"total", "savings"} else 0.2) + _steps(
+            row, ITEM, 1.0 if len(row.money) > 1 else max(item, 1)
+        )
     if likeliest is ITEM and (product := _unprinted_total(row)):
         steps.append(Step(row, ITEM, product, min(item, 1) + _UNPRINTED, product.units))
     if first := row.amounts[0].value:  # a minus is easily lost, and a dash easily taken for one

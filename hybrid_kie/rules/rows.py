@@ -15,7 +15,6 @@ from hybrid_kie.schema import Document, Span
 
 PLAIN = 2.0
 """A figure whose best reading costs less than this looks like money."""
-MEASURES = frozenset({"kg", "g", "lb", "lbs", "oz", "l", "lt", "ltr", "ml", "cl", "gal", "m", "كجم", "كيلو", "لتر"})
 _PER_UNIT_BEFORE = re.compile(r"(?:@|\d ?[^\W\d]{0,4}\.? {0,2}[x*×]|\d for|\d/)[ \0.]{0,7}$")
 _PER_UNIT_AFTER = re.compile(r"[ \0]{0,5}(?:/ ?\d?[^\W\d]|ea\b|each\b)")
 _NAME_LIKE = {"unit", "greeting", "name", "address", "staff", "other date", "phone", "fax", "buyer", "seller"}
@@ -101,7 +100,7 @@ def _rows_of(scan: Scan, decimals: int, grouped: bool) -> Iterator[Row]:
     figures = scan.figures[-_MAX_FIGURES:]
     readings = [read_amounts(figure, scan.text, scan.line, decimals, scan.exact) for figure in figures]
     for figure, found in zip(figures, readings, strict=True):
-        measure = figure.suffix in MEASURES and (len(figure.suffix) > 1 or figure is not figures[-1])
+        measure = figure.unit is not None
         inside = (
             figure.whole and not figure.marked and len(scan.text[figure.end :].strip()) > 3 and len(figure.digits) < 3
         )

@@ -61,6 +61,9 @@ def scan_lines(document: Document, vocabulary: Vocabulary) -> list[Scan]:
         tags = frozenset().union(*(phrase.labels for phrase in keywords))
         exact = document.pages[document.places[index][0] - 1].exact
         figures = find_figures(text) if numeric else []
+        for figure in figures:  # a single letter that ends the line is a tax mark
+            if len(figure.suffix) > 1 or figure is not figures[-1]:
+                figure.unit = vocabulary.measures.get(figure.suffix.removesuffix("x"))
         scans.append(Scan(index, line, exact, folded, text, words, keywords, tags, dates, times, signs, figures))
     if sum(any(sign[0] in "$£" for sign in scan.signs) for scan in scans) > 1:
         for figure in (figure for scan in scans for figure in scan.figures):

@@ -124,8 +124,10 @@ def _fill_subtotal(sheet: Sheet, balances: list[Step]) -> None:
     if named:
         named.sort(key=lambda step: "subtotal" not in step.row.tags)
         failed, _, best = min((failures(step.amount.value), n, step) for n, step in enumerate(named[:4]))
-        plain = best.row.tags <= {"subtotal", "total", "final"} and not (
-            best.row.stray or best.row.rates or best.cost > 3
+        plain = (
+            best.row.tags - {"amount"} <= {"subtotal", "total", "final"}
+            and best.row.tags != {"amount"}
+            and not (best.row.stray or best.row.rates or best.cost > 3)
         )
         if not failed or plain or failures(None):
             sheet.receipt.subtotal = sheet.enter_sum("subtotal", [(best.row, best.amount)])

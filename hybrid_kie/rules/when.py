@@ -108,8 +108,11 @@ def _days(
 def _label(scans: list[Scan], scan: Scan, date: PrintedDate) -> str:
     """The nearest label to the left of the date, or above a date that stands alone."""
     phrases = [phrase for phrase in scan.keywords if phrase.end <= date.start]
-    if not scan.words and scan.index and not scans[scan.index - 1].dates:
+    if not phrases and len(scan.words) < 6 and scan.index and not scans[scan.index - 1].dates:
         phrases = scans[scan.index - 1].keywords
+        headings = [phrase for phrase in phrases if phrase.labels & {"date", "due date", "other date"}]
+        if len(headings) == len(scan.dates):
+            phrases = [headings[scan.dates.index(date)]]
     labels = [label for phrase in phrases[-3:] for label in _LABEL_COSTS if label in phrase.labels]
     return max(labels[-2:], key=_LABEL_COSTS.__getitem__, default="")
 
