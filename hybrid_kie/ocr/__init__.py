@@ -6,7 +6,8 @@ from pathlib import Path
 from hybrid_kie.ocr.engine import OcrEngine, Pixels, Quad, TextBox, padded, quad_of, size_of
 from hybrid_kie.ocr.models import models_in
 from hybrid_kie.ocr.paddle import PaddleOcr
-from hybrid_kie.ocr.ppocr import PpOcr
+from hybrid_kie.ocr.ppocr import PpOcr, suited_to
+from hybrid_kie.ocr.second import second_reader
 from hybrid_kie.ocr.tesseract import Tesseract
 from hybrid_kie.schema import SettingsError
 
@@ -14,9 +15,17 @@ ENGINES: dict[str, Callable[[], OcrEngine]] = {"ppocr": PpOcr, "paddleocr": Padd
 
 
 def load_engine(name_or_folder: str | Path = "ppocr") -> OcrEngine:
-    """One of `ENGINES`, or the default one with a folder of PP-OCR models. Models load on first use."""
-    if isinstance(name_or_folder, str) and name_or_folder in ENGINES:
-        return ENGINES[name_or_folder]()
+    """One of `ENGINES`, or the default one with a folder of PP-OCR models. Models load on first use.
+
+    "tesseract:ara+eng" names Tesseract's languages. "ppocr+NAME" puts another recogniser in place of the Arabic one.
+    """
+    if isinstance(name := name_or_folder, str):
+        if name in ENGINES:
+            return ENGINES[name]()
+        if name.startswith("tesseract:"):
+            return Tesseract(name.removeprefix("tesseract:"))
+        if name.startswith("ppocr+"):
+            return PpOcr(second=second_reader(name.removeprefix("ppocr+")))
     if name_or_folder and (folder := Path(name_or_folder).expanduser()).is_dir():
         return PpOcr(models_in(folder))
     raise SettingsError(f"unknown OCR engine '{name_or_folder}': give {', '.join(ENGINES)} or a folder of models")
@@ -35,4 +44,5 @@ __all__ = [
     "padded",
     "quad_of",
     "size_of",
+    "suited_to",
 ]

@@ -10,7 +10,7 @@ from hybrid_kie.ocr.engine import Quad, TextBox
 
 DOUBT = 0.02  # least probability of a runner-up
 SPACE = 0.15  # least probability of a space between words: the model is too shy of them
-IN_FIGURES = frozenset("0123456789.,")
+IN_FIGURES = frozenset("0123456789.,٠١٢٣٤٥٦٧٨٩٫")
 
 
 def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> TextBox:

@@ -40,7 +40,10 @@ class TextBox:
     quad: Quad
     confidence: float = 1.0
     spans: Sequence[tuple[float, float]] = ()
-    """Where each character starts and ends, as shares of the width. Evenly spaced if left out."""
+    """Where each character starts and ends, as shares of the width. Evenly spaced if left out.
+
+    With spans, `text` runs from left to right as on paper, in any script. Without them it is in reading order.
+    """
     runners_up: Mapping[int, list[tuple[str, float]]] = field(default_factory=dict)
     """By index in `text`, for doubtful characters: what else it may be ("" for nothing), with the probability."""
 

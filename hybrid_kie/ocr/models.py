@@ -8,6 +8,9 @@ import yaml
 
 from hybrid_kie.schema import SettingsError
 
+ARABIC = Path(__file__).with_name("arabic.onnx")
+"""Our own recogniser, made by training/arabic."""
+
 
 @dataclass(frozen=True)
 class Models:
@@ -32,7 +35,7 @@ def models_in(folder: Path) -> Models:
     default = default_models()
     if not recogniser:
         return Models(detector or default.detector, default.recogniser, tuned=True)
-    return Models(detector or default.detector, recogniser, _dictionary_beside(recogniser))
+    return Models(detector or default.detector, recogniser, dictionary_beside(recogniser))
 
 
 def _only(folder: Path, role: str) -> Path | None:
@@ -46,7 +49,7 @@ def _only(folder: Path, role: str) -> Path | None:
     return found[0] if found else None
 
 
-def _dictionary_beside(model: Path) -> list[str] | None:
+def dictionary_beside(model: Path) -> list[str] | None:
     """PaddleOCR exports it within a YAML file; older models come with one character on each line."""
     settings, lists = model.with_suffix(".yml"), sorted(model.parent.glob("*.txt"))
     try:

@@ -6,7 +6,7 @@ of the height it was trained on, and only those that leave it in doubt are read 
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ class Recogniser:
         classes = model.output().partial_shape
         if len(classes) != 3 or not classes[2].compatible(openvino().Dimension(len(self._alphabet))):
             raise SettingsError(f"{path} is not a recogniser for a dictionary of {len(self._alphabet) - 2} characters")
+        height = model.input().partial_shape[2]
+        self._height = height.get_length() if height.is_static else HEIGHT
         if tuned:
             model, self._alphabet = keep_latin(model, self._alphabet)
             allow_any_height(model)  # second, as reshaping rewrites the output layer
@@ -40,18 +42,22 @@ class Recogniser:
         self._queue.set_callback(lambda request, keep: keep(request.get_output_tensor().data[0].copy()))
         self._lock = threading.Lock()
 
-    def skim(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
-        """Read a page's strips, each only as closely as it needs."""
+    def glance(self, image: Pixels, quads: Sequence[Quad]) -> dict[int, TextBox]:
+        """A quick reading of the long strips, by index."""
         long = [index for index, quad in enumerate(quads) if self._glances and _width(quad) > SHORT]
         strips = [_glance_strip(image, quads[index]) for index in long]
-        glanced = zip(long, self._run(strips, [quads[index] for index in long]), strict=True)
-        boxes = {index: box for index, box in glanced if not _in_doubt(box)}
+        return dict(zip(long, self._run(strips, [quads[index] for index in long]), strict=True))
+
+    def finish(self, image: Pixels, quads: Sequence[Quad], glanced: Mapping[int, TextBox]) -> list[TextBox]:
+        """Read in full whatever the glance left out or in doubt."""
+        boxes = {index: box for index, box in glanced.items() if not _in_doubt(box)}
         rest = [index for index in range(len(quads)) if index not in boxes]
         boxes.update(zip(rest, self.read(image, [quads[index] for index in rest]), strict=True))
         return [boxes[index] for index in range(len(quads))]
 
-    def read(self, image: Pixels, quads: Sequence[Quad]) -> list[TextBox]:
-        return self._run([cut_strip(image, quad, HEIGHT, _width(quad)) for quad in quads], quads)
+    def read(self, image: Pixels, quads: Sequence[Quad], stretch: float = 1.0) -> list[TextBox]:
+        share = stretch * self._height / HEIGHT
+        return self._run([cut_strip(image, quad, self._height, _width(quad, share)) for quad in quads], quads)
 
     def _run(self, strips: Sequence[Pixels], quads: Sequence[Quad]) -> list[TextBox]:
         steps: list[list[Any]] = [[] for _ in strips]

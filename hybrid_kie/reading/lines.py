@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from hybrid_kie.ocr import TextBox, size_of
+from hybrid_kie.reading.bidi import RTL_LETTER, flip
+from hybrid_kie.reading.direction import in_reading_order
 from hybrid_kie.reading.limits import MAX_BOXES, refuse_over
 from hybrid_kie.reading.rows import find_rows, lean_of
 from hybrid_kie.schema import GAP, Box, Line, Page, enclose
@@ -34,7 +37,7 @@ def rows_of(boxes: Iterable[TextBox], flat: bool = False) -> list[list[TextBox]]
 
 def page_of(rows: Sequence[Sequence[TextBox]], width: float | None = None, height: float | None = None) -> Page:
     skew = round(math.degrees(lean_of([box.quad for row in rows for box in row])), 1) if rows else 0.0
-    return Page(lines=[_line(row) for row in rows], width=width, height=height, skew=skew)
+    return Page(lines=in_reading_order([_line(row) for row in rows]), width=width, height=height, skew=skew)
 
 
 def _line(row: Sequence[TextBox]) -> Line:
@@ -43,7 +46,8 @@ def _line(row: Sequence[TextBox]) -> Line:
     for char in (char for box in row for char in _characters(box)):
         if last:
             blank = (char.start - last.end) / max(char.pitch, last.pitch, 1e-6)
-            joint = GAP if blank > CELL_GAP else " " if char.starts_word or blank > WORD_GAP else ""
+            joined = not char.starts_word and RTL_LETTER.match(char.text) and RTL_LETTER.match(last.text)
+            joint = "" if joined else GAP if blank > CELL_GAP else " " if char.starts_word or blank > WORD_GAP else ""
             text += joint
             chars += [_between(last.box, char.box)] * len(joint)
         if char.runners_up:
@@ -57,6 +61,8 @@ def _line(row: Sequence[TextBox]) -> Line:
 
 def _characters(box: TextBox) -> Iterator[_Character]:
     """Those that have ink."""
+    if not box.spans and RTL_LETTER.search(box.text):
+        box = replace(box, text="".join(char for _, char in flip(box.text)), runners_up={})
     count = len(box.text)
     spans = box.spans or [(index / count, (index + 1) / count) for index in range(count)]
     shares = np.array(spans)[..., None]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hybrid_kie.ocr import OcrEngine, Pixels, Quad, TextBox, padded, size_of
+from hybrid_kie.ocr import OcrEngine, Pixels, Quad, TextBox, padded, size_of, suited_to
 from hybrid_kie.reading.ink import Band
 from hybrid_kie.reading.scan import Scan, has_digit, is_text
 
@@ -16,6 +16,7 @@ SURE = 0.995
 
 def second_looks(scan: Scan, lines: Sequence[int], engine: OcrEngine) -> Iterator[Scan]:
     """Each differs from the scan only on or between those lines of its page."""
+    engine = suited_to(engine, scan.boxes)
     rows = [scan.rows[line] for line in lines]
     suspects = [box for row in rows for box in row]
     everything = [box for row in scan.rows for box in row]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from hybrid_kie.ocr import OcrEngine, Pixels, TextBox, size_of
+from hybrid_kie.ocr import OcrEngine, Pixels, TextBox, size_of, suited_to
 from hybrid_kie.reading.ink import Band
 from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Page
@@ -59,7 +59,8 @@ def scan(decode: Decoder, engine: OcrEngine) -> Scan:
         image = _turned(image, turns)
         boxes = engine.read(image)
     boxes = [box for box in boxes if is_text(box)]
-    return Scan(decode, turns, (image.shape[1], image.shape[0]), unit, boxes + _lone_figures(image, boxes, engine))
+    boxes += _lone_figures(image, boxes, suited_to(engine, boxes))
+    return Scan(decode, turns, (image.shape[1], image.shape[0]), unit, boxes)
 
 
 def has_digit(box: TextBox) -> bool:

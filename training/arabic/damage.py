@@ -1,0 +1,92 @@
+"""What a thermal printer, a crowded page and a phone's camera do to text. Ink is 255 until it is photographed."""
+
+from random import Random
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Grey: TypeAlias = NDArray[np.uint8]
+
+_NOISE = np.random.default_rng(0).standard_normal((512, 4096), np.float32)
+
+
+def print_out(ink: Grey, size: int, random: Random) -> Grey:
+    """Whole dots, strokes that bleed or starve, and dead elements in the print head."""
+    ink = ink.copy()
+    if random.random() < 0.15 and size > 21:
+        ink = cv2.dilate(ink, np.ones(random.choice([(1, 2), (2, 2), (2, 1)]), np.uint8))
+    if random.random() < 0.5:
+        rough = ink + _noise(ink.shape, random) * random.uniform(0, 0.3) * np.minimum(ink, 128)
+        dots = np.where(rough > random.uniform(70, 150), 255, 0).astype(np.uint8)
+        ink = dots if dots.sum() > 0.75 * ink.sum() else ink
+    if random.random() < 0.2:
+        for _ in range(random.randint(1, 1 + ink.shape[1] // 25)):
+            ink[:, random.randrange(ink.shape[1])] //= random.randint(2, 8)
+    return ink
+
+
+def clutter(ink: Grey, box: tuple[float, float, float, float], random: Random) -> Grey:
+    """What else gets into a strip: the lines above and below, table rules, underlining and a shaded ground."""
+    x0, y0, x1, y1 = map(round, box)
+    tall, text = y1 - y0, ink.copy()
+    for side in (-1, 1):
+        if random.random() < 0.18:
+            shift = np.array([[1, 0, random.uniform(-2, 2) * tall], [0, 1, side * tall * random.uniform(1.05, 1.3)]])
+            ink = np.maximum(ink, cv2.warpAffine(text, shift, text.shape[::-1]))
+    rules, boxed = np.zeros_like(ink), random.random() < 0.12
+    out = [round(tall * random.uniform(0.02, 0.3)) for _ in range(4)]
+    left, top, right, bottom = x0 - 1 - out[0], y0 - out[1], x1 + 1 + out[2], y1 + out[3] - tall // 6
+    sides = [((0, y), (ink.shape[1], y + random.randint(-2, 2))) for y in (top, bottom)]
+    for start, end in [*sides, *(((x, 0), (x, ink.shape[0])) for x in (left, right))]:
+        if random.random() < (0.7 if boxed else 0.04):
+            cv2.line(rules, start, end, (random.randint(110, 255),), random.choice([1, 1, 2]))
+    if random.random() < 0.3:
+        rules[:, :: random.randint(2, 6)] = rules[:: random.randint(2, 6)] = 0
+    if random.random() < 0.05 and tall > 20:
+        pitch = random.randint(2, 4)
+        rules[:: 2 * pitch, ::pitch] = rules[pitch :: 2 * pitch, pitch // 2 :: pitch] = 255
+        rules = cv2.dilate(rules, np.ones((pitch // 2, pitch // 2), np.uint8))
+    return np.maximum(ink, rules)
+
+
+def photograph(ink: Grey, random: Random) -> Grey:
+    """Fading, blur, uneven light, grain, sharpening and JPEG; now and then white print on black."""
+    height, width = ink.shape
+    dark = ink.astype(np.float32) / 255
+    if random.random() < 0.3:
+        dark *= np.clip(1 + 0.22 * _clouds(ink.shape, random.choice([2, 4, 12]), random), 0.3, 1)
+    if random.random() < 0.3:
+        scale = random.uniform(0.5, 0.9)
+        small = cv2.resize(dark, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        dark = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
+    if random.random() < 0.6:
+        dark = cv2.GaussianBlur(dark, (5, 5), random.uniform(0.3, 1.1), sigmaY=random.uniform(0.3, 1.0))
+    if random.random() < 0.25:
+        dark += random.uniform(0.3, 1.2) * (dark - cv2.blur(dark, (5, 5)))
+    contrast = random.uniform(0.3, 0.95)
+    dark *= contrast / max(float(dark.max()), 0.1)
+    light = 1 - contrast + dark if random.random() < 0.05 else 1 - dark
+    if random.random() < 0.5:
+        light *= 1 + contrast * random.uniform(0, 0.16) * _clouds(ink.shape, random.choice([14, 40, 100]), random)
+    if random.random() < 0.15:  # the edge of a shadow, of the paper or of a shaded cell
+        rows, columns = random.randint(1, height // 4), random.randint(1, width // 4)
+        edges = [np.s_[:rows], np.s_[-rows:], np.s_[:, :columns], np.s_[:, -columns:]]
+        light[random.choice(edges)] *= random.uniform(0.6, 1.3)
+    light += contrast * random.uniform(0, 0.06) * _noise(ink.shape, random)
+    photo = np.clip(light * random.uniform(130, 240), 0, 255).astype(np.uint8)
+    if random.random() < 0.25:
+        jpeg = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 85)])[1]
+        return cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE)
+    return photo
+
+
+def _noise(shape: tuple[int, ...], random: Random) -> NDArray[np.float32]:
+    """A patch of noise made once, since drawing it afresh would cost more than the rest of the damage."""
+    y, x = (random.randint(0, whole - part) for whole, part in zip(_NOISE.shape, shape, strict=True))
+    return _NOISE[y : y + shape[0], x : x + shape[1]]
+
+
+def _clouds(shape: tuple[int, ...], grain: int, random: Random) -> NDArray[np.float32]:
+    return cv2.resize(_noise((2 + shape[0] // grain, 2 + shape[1] // grain), random), shape[::-1])
