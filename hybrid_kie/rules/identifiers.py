@@ -13,7 +13,7 @@ from hybrid_kie.schema import Span
 
 _BETWEEN = r"[ .:#°º()-]{0,40}(?:(?:n[or]?|id|num|number|reg)\b[ .:#°º]{0,40}){0,2}"
 _NUMBER = re.compile(_BETWEEN + r"((?:[a-z]{1,3} )??[a-z\d][\w/.-]{0,30}[a-z\d]|\d)(?![\w:])")
-_TAX_ID = re.compile(_BETWEEN + r"((?:[a-z]{1,3}[ -]?)?\d[\d ./-]{5,20}[a-z\d]{1,12})")
+_TAX_ID = re.compile(_BETWEEN + r"((?:[a-z]{1,3}[ -]?)?\d(?:[a-z\d./-]| (?=\d{2,4}\b)){5,22}[a-z\d])")
 _PHONE = re.compile(_BETWEEN.replace("()", "") + r"(\+?\(?\d(?:[\d()./-]| (?! )){5,18}\d)")
 _EU_VAT = re.compile(r"\b[A-Z]{2} ?[A-Z\d]\d{6,10}[A-Z\d]{1,3}\b")
 _CARD_NUMBER = re.compile(r"(?<!\d)[2-6]\d{3}([ -]?)\d{4,6}\1\d{4,5}(?:\1\d{4})?(?!\d)")
@@ -42,7 +42,7 @@ def is_card_number(text: str) -> bool:
 
 def _labelled(scans: list[Scan], tag: str, pattern: re.Pattern[str], least_digits: int) -> Iterator[Span]:
     for scan in scans:
-        for phrase in scan.keywords if tag in scan.tags else ():
+        for phrase in scan.keywords if tag in scan.tags and not (tag == "other number" and "tax" in scan.tags) else ():
             if tag in phrase.labels and (match := pattern.match(scan.folded, phrase.end)):
                 start, end = match.span(1)
                 dated = any(date.start < end and start < date.end and date.cost < 1 for date in scan.dates)

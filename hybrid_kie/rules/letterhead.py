@@ -10,7 +10,7 @@ from hybrid_kie.schema import GAP, Span
 
 OTHER_DETAILS = frozenset({"phone", "fax", "tax id", "registration", "date"})
 NOT_A_NAME = frozenset(
-    {"title", "greeting", "staff", "number", "other number", "buyer", "seller", "column", "total", "time"}
+    {"title", "greeting", "staff", "number", "other number", "buyer", "seller", "column", "total", "time", "hours"}
 )
 POSTCODE = re.compile(
     r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])|^\d{4} ?[a-z]{0,2} +[^\W\d]{3}"

@@ -36,7 +36,7 @@ def find_names(entries: list[Entry], pricings: list[Pricing]) -> list[Naming]:
     namings = []
     for entry, pricing, naming in zip(entries, pricings, own, strict=True):
         if entry in nameless:
-            above, below = (rows[:1] for rows in nameless[entry])
+            above, below = (_likeliest(rows) for rows in nameless[entry])
             priced = [pricing.price.row] if pricing.price and pricing.price.row.stray > 4 else []
             choices = priced + (below + above if downwards else above + below * (not naming.name))
             if row := next((row for row in choices if row not in used and row is not entry.step.row), None):
@@ -59,6 +59,11 @@ def _name_rows(rows: list[Row], entry: Entry, pricing: Pricing) -> list[Row]:
     found = []
     for row in rows:
         labelled = row.tags & {"title", "date", "staff", "number"} and (":" in row.scan.text or row.stray < 6)
+        labelled = (
+            labelled
+            or (row.tags & {"phone", "fax"} and row.figures)
+            or (re.search(r"[^\W\d] ?: *\d{4}", row.scan.text) and not row.tags & {"column"})
+        )
         if labelled or row.scan.dates or row.scan.times or (is_column_heading(row) and row.stray < 12):
             break
         keywords_only = row.stray < 3 and not row.guessed and row.tags & SUMMARY_KEYWORDS
@@ -69,6 +74,16 @@ def _name_rows(rows: list[Row], entry: Entry, pricing: Pricing) -> list[Row]:
         ):
             found.append(row)
     return found
+
+
+def _likeliest(rows: list[Row]) -> list[Row]:
+    """The nearest row, unless it is a shelf code or a size and the one beyond it has words."""
+    wordy = [
+        row
+        for row in rows[:2]
+        if any(len(word.key) > 3 for word in row.scan.words) and not row.scan.text.lstrip().startswith("(")
+    ]
+    return (wordy or rows)[:1]
 
 
 def _wraps(row: Row, name: Span, below: Row) -> bool:
@@ -119,7 +134,9 @@ def _other_figures(row: Row) -> Iterator[tuple[int, int]]:
     for figure, readings in zip(row.figures, row.readings, strict=True):
         end = text.index("%", figure.end) + 1 if figure.percent else figure.end
         alone = text.endswith(GAP, 0, figure.start) and text[end : end + 1] in (" ", "") and not figure.suffix.isalpha()
-        if alone or (readings and readings[0].cost < PLAIN and not figure.glued):
+        if alone or (
+            readings and readings[0].cost < PLAIN and not figure.glued and not (figure.whole and len(figure.suffix) > 3)
+        ):
             yield figure.start, end
 
 
@@ -134,7 +151,7 @@ def _is_code(row: Row, figure: Figure) -> bool:
 def _trim(row: Row, start: int, end: int) -> Span:
     text = row.scan.text
     if (junk := _LEADING_JUNK.match(text, start, end)) and any(map(str.isalpha, text[junk.end() : end])):
-        start = junk.end()
+        start += len(junk[0].rstrip("\0"))  # KR600 is no amount in kroner
     junk = _TRAILING_JUNK.search(text, max(start, end - 100), end)
     return row.scan.span(start, junk.start() if junk else end)
 

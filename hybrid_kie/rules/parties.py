@@ -113,9 +113,17 @@ def _unlike_a_name(line: HeadLine) -> float:
         + 2.0 * bool(scan.dates or scan.times)
         + 1.0 * (line.letters < 4)
         + 1.0 * (len(line.text.split()) > 7)
+        + 2.0 * _is_slogan(line)
         + 1.0 * line.text.startswith("(")
         + 1.2 * scan.line.text[line.start : line.end].islower()
         + 1.0 * (_is_generic(line) and not line.has("legal"))
+    )
+
+
+def _is_slogan(line: HeadLine) -> bool:
+    printed = line.scan.line.text[line.start : line.end + 1].rstrip()
+    return (
+        printed.endswith((".", "!")) and sum(word.islower() for word in printed.split()) > 1 and not line.has("legal")
     )
 
 
@@ -137,6 +145,8 @@ def _whole_name(lines: list[HeadLine], position: int) -> list[HeadLine]:
 def _runs_on(upper: HeadLine, lower: HeadLine) -> bool:
     """A name runs on where a line cannot stand alone: it ends in "&", or is little more than a legal form."""
     if min(upper.letters, lower.letters) < 2 or max(upper.address, lower.address) > 1.8 or upper.tags & NOT_A_NAME:
+        return False
+    if _is_slogan(upper):
         return False
     if upper.text.endswith(("&", " and")) or upper.text.count("(") > upper.text.count(")"):
         return True
@@ -168,7 +178,7 @@ def _fill_buyer(sheet: Sheet, scans: list[Scan], vocabulary: Vocabulary) -> rang
             lines = [
                 line for line in lines if line.labelled or (":" not in line.scan.text and not line.tags & OTHER_DETAILS)
             ]
-            if not lines:
+            if not lines or (":" not in scan.text and not any(line.address > 1 for line in lines)):
                 continue
             name = min(lines, key=lambda line: not line.labelled or line.address > 0).span
             end = scan.index + 1 + len(block)

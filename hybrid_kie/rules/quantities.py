@@ -94,6 +94,7 @@ def _find_product(step: Step, rows: list[Row]) -> Pricing | None:
             if not _overlap(quantity.row, quantity.figure, *price):
                 both = cost + price.amount.cost + 0.2 * (price.amount.start < quantity.figure.start)
                 both += 1.0 * (price.amount.value.as_tuple().exponent == 0 and not quantity.figure.whole)
+                both += 1.5 * (price.amount.value == 1 != quantity.value)
                 if multiplies(quantity.value, price.amount.value, total):
                     found.append((both + (quantity.value * abs(price.amount.value) != total), Pricing(quantity, price)))
                 elif discount := _inline_discount(step, quantity, price, prices):
@@ -165,8 +166,9 @@ def _quantities(step: Step, rows: list[Row]) -> Iterator[tuple[float, Quantity]]
 
 def _prices(step: Step, rows: list[Row]) -> Iterator[Price]:
     for row in rows:
-        for readings in row.readings:
-            for amount in readings:
+        for figure, readings in zip(row.figures, row.readings, strict=True):
+            in_name = figure.whole and len(figure.suffix) > 3 and not row.is_unit_price(figure)  # the $5 burger
+            for amount in () if in_name else readings:
                 if amount.cost < 4 and not _overlap(row, amount, step.row, step.amount):
                     yield Price(row, amount)
 

@@ -9,7 +9,7 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.numbers import get_currency_precision, get_territory_currencies
 
-from hybrid_kie.lexicon.vocabulary import Vocabulary
+from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS, Vocabulary
 from hybrid_kie.rules.dates import Order
 from hybrid_kie.rules.scan import Scan
 from hybrid_kie.schema import SettingsError, Span
@@ -91,15 +91,18 @@ def _country_votes(scans: list[Scan], vocabulary: Vocabulary) -> tuple[Counter[s
 
 
 def _printed_currencies(scans: list[Scan], vocabulary: Vocabulary) -> dict[str, list[Span]]:
-    """Signs beside a number, and three-letter codes anywhere."""
-    found = defaultdict(list)
+    """Signs beside amounts, and codes in headings. Letters that stand once in an item's line are part of its name."""
+    found, sure = defaultdict(list), set()
     for scan in scans:
         for sign in scan.signs:
             code = vocabulary.currencies.get(sign[0])
             beside = any(figure.marked and not figure.whole for figure in scan.figures) or "total" in scan.tags
-            if code and (beside or sign[0] == code.lower() or not sign[0].isalpha()):
+            heading = sign[0] == (code or "").lower() and not scan.figures and len(scan.words) < 6
+            if code and (beside or heading or not sign[0].isalpha()):
                 found[code].append(scan.span(*sign.span()))
-    return found
+                if heading or not sign[0].isalpha() or scan.tags & SUMMARY_KEYWORDS:
+                    sure.add(code)
+    return {code: spans for code, spans in found.items() if code in sure or len(spans) > 1}
 
 
 def _is_foreign(scans: list[Scan], vocabulary: Vocabulary) -> bool:

@@ -17,7 +17,7 @@ PLAIN = 2.0
 """A figure whose best reading costs less than this looks like money."""
 _PER_UNIT_BEFORE = re.compile(r"(?:@|\d ?[^\W\d]{0,4}\.? {0,2}[x*×]|\d for|\d/)[ \0.]{0,7}$")
 _PER_UNIT_AFTER = re.compile(r"[ \0]{0,5}(?:/ ?\d?[^\W\d]|ea\b|each\b)")
-_NAME_LIKE = {"unit", "greeting", "name", "address", "staff", "other date", "phone", "fax", "buyer", "seller"}
+_NAME_LIKE = {"hours", "unit", "greeting", "name", "address", "staff", "other date", "phone", "fax", "buyer", "seller"}
 _MAX_FIGURES = 12
 _TIP_RATES = range(10, 31)
 

@@ -78,8 +78,9 @@ def search(rows: list[Choices], decimals: int) -> list[Solution]:
         baskets = extend(baskets, choices)
         limit = min([_plainest(baskets).cost, *(ledger.cost for ledger in grown)]) + MARGIN
         for ledger in (*beam, fresh):
+            at_best = ITEMS_ADD_UP if ledger.basket is None else ADJUSTMENTS_ADD_UP * bool(ledger.pending[2])
             for step in choices.in_summary:
-                hope = ITEMS_ADD_UP if step.role in (SUBTOTAL, TOTAL) else 0
+                hope = at_best if step.role in (SUBTOTAL, TOTAL) else 0
                 if ledger.cost + step.cost - hope < limit and (taken := _take(ledger, step, unit)):
                     grown.append(taken)
         beam = _prune(grown)
@@ -159,9 +160,10 @@ def _take(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
     if ledger.paid and role is not ROUNDING:
         cost += OUT_OF_ORDER / (1 if role in (SUBTOTAL, TOTAL) else 3)
     if role in (SUBTOTAL, TOTAL):
-        if role is SUBTOTAL and ledger.total is not None:
-            cost += OUT_OF_ORDER
-        return _balance(ledger, cost, units, role is TOTAL, unit, trail)
+        cost += OUT_OF_ORDER * (role is SUBTOTAL and ledger.total is not None)
+        balanced = _balance(ledger, cost, units, role is TOTAL, unit, trail)
+        pointless = step.cost > 3 and balanced.cost >= cost and (role is SUBTOTAL or ledger.firm)
+        return None if pointless else balanced
     if role is TAX and ledger.firm and ledger.adjusted[1] != ledger.pending[1]:
         cost += OUT_OF_ORDER  # most often the same tax again
     size = abs(_plainest(ledger.baskets).units if ledger.balance is None else ledger.balance)
@@ -179,7 +181,7 @@ def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, tr
     """Hold a subtotal or total against the items and against the last such figure."""
     labelled = trail is ledger.trail or (trail is not None and trail[0].cost - trail[0].amount.cost < LABELLED)
     basket = ledger.basket or _find_basket(ledger, units, unit)
-    gain = _gain_on_balance(ledger._replace(basket=basket), units, final, unit)
+    gain = _gain_on_balance(ledger, basket, units, final, unit)
     if basket and not ledger.basket:
         gain += ITEMS_ADD_UP - (basket.cost - _plainest(ledger.baskets).cost)
         gain += REPEATED * (ledger.balance is None and basket.units != units)
@@ -194,7 +196,7 @@ def _balance(ledger: Ledger, cost: float, units: int, final: bool, unit: int, tr
     )
 
 
-def _gain_on_balance(ledger: Ledger, units: int, final: bool, unit: int) -> float:
+def _gain_on_balance(ledger: Ledger, basket: Basket | None, units: int, final: bool, unit: int) -> float:
     (added, tax, count), (all_added, all_tax) = ledger.pending, ledger.adjusted
     if ledger.balance is None:
         return 0.0
@@ -203,7 +205,7 @@ def _gain_on_balance(ledger: Ledger, units: int, final: bool, unit: int) -> floa
             return REPEATED * (units == ledger.balance)
         exact = units in (ledger.balance + added + tax, ledger.balance + added)
         return ADJUSTMENTS_ADD_UP - (not exact) - 2 * (abs(added + tax) <= unit) - 2 * (not final)
-    if ledger.basket and tax_inclusion(ledger.basket.units + all_added, all_tax, units, unit * count) is not None:
+    if basket and tax_inclusion(basket.units + all_added, all_tax, units, unit * count) is not None:
         return -1.0
     ratio = abs(units) / max(abs(ledger.balance + added + tax), 1)
     return -MISMATCH * (0.6 if 0.97 < ratio < 1.03 else 0.9 if 0.9 < ratio < 1.4 else 1.5)

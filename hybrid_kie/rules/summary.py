@@ -45,7 +45,9 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
     totals = steps[TOTAL]
     if final := _total_before_tip(solution) or solution.total_step:
         receipt.total = sheet.enter_sum("total", [(final.row, final.amount)])
-        totals = [step for step in totals if step.units not in (final.units, solution.total)]
+        totals = [
+            step for step in totals if step.units not in (final.units, solution.total) or "subtotal" in step.row.tags
+        ]
     balances = steps[SUBTOTAL] + totals
     if receipt.total is None:
         _recover_total(sheet, solution, balances, steps[PAYMENT] + steps[CHANGE])

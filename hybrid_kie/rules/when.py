@@ -8,7 +8,7 @@ from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.rules.dates import Calendar, Order, PrintedDate, find_dates
 from hybrid_kie.rules.scan import Scan
 from hybrid_kie.rules.sheet import Sheet
-from hybrid_kie.schema import Candidate, Check
+from hybrid_kie.schema import GAP, Candidate, Check
 
 _FAINT = 0.02
 """The OCR is overconfident, so even a runner-up this unlikely is worth a look."""
@@ -24,7 +24,9 @@ def fill_dates(sheet: Sheet, scans: list[Scan], calendar: Calendar, order: Order
         if label == "due date" and len(days) == 1 and sheet.receipt.due_date is None:
             sheet.receipt.due_date = sheet.enter("due_date", days[0], scan.span(date.start, date.end))
         cost = date.cost + _LABEL_COSTS.get(label, 0) + scan.index / len(scans) - 1.2 * bool(scan.times)
-        cost += 1.0 * (len(scan.words) > 7) - 0.7 * (repeats[frozenset(date.readings.values())] > 1)
+        cost += 1.0 * (len(scan.words) > 7 or len(scan.dates) > 2) - 0.7 * (
+            repeats[frozenset(date.readings.values())] > 1
+        )
         cost += 2.5 * (not _is_likely(days[0])) + 0.5 * (len(days) > 1)
         if cost < 4.2:
             ranked.append((cost, days, scan, date))
@@ -108,7 +110,7 @@ def _days(
 def _label(scans: list[Scan], scan: Scan, date: PrintedDate) -> str:
     """The nearest label to the left of the date, or above a date that stands alone."""
     phrases = [phrase for phrase in scan.keywords if phrase.end <= date.start]
-    if not phrases and len(scan.words) < 6 and scan.index and not scans[scan.index - 1].dates:
+    if not phrases and (not scan.words or GAP in scan.folded) and scan.index and not scans[scan.index - 1].dates:
         phrases = scans[scan.index - 1].keywords
         headings = [phrase for phrase in phrases if phrase.labels & {"date", "due date", "other date"}]
         if len(headings) == len(scan.dates):
@@ -119,7 +121,9 @@ def _label(scans: list[Scan], scan: Scan, date: PrintedDate) -> str:
 
 def _fill_time(sheet: Sheet, scans: list[Scan], date_line: int) -> None:
     """The time nearest the date. Two times on a line without one are opening hours."""
-    timed = [scan for scan in scans if len(scan.times) == 1 or (scan.times and scan.dates)]
+    timed = [
+        scan for scan in scans if scan.times and (scan.dates or (len(scan.times) == 1 and "hours" not in scan.tags))
+    ]
     if scan := min(timed, key=lambda scan: abs(scan.index - date_line) - 2 * ("time" in scan.tags), default=None):
         time, start, end = scan.times[0]
         sheet.receipt.time = sheet.enter("time", time, scan.span(start, end))
