@@ -2,7 +2,7 @@
 
 import unicodedata
 
-_ARABIC = str.maketrans("ىةٱ٫٬،٪−–—‘’`", "يها.,,%---'''")
+_ARABIC = str.maketrans("ىیکھةٱ٫٬،٪−–—‘’`", "ييكهها.,,%---'''")
 
 
 class _Folds(dict[int, str]):

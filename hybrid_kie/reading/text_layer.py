@@ -6,13 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from hybrid_kie.ocr import TextBox, quad_of
+from hybrid_kie.reading.glyphs import Glyph, left_to_right
 from hybrid_kie.reading.limits import MAX_TEXT_BYTES, refuse_over
 from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import Line, Page
@@ -20,15 +20,6 @@ from hybrid_kie.schema import Line, Page
 CAPTION = 300  # characters: less text than this, beside a large picture, is only a caption or a stamp
 LARGE_PICTURE = 0.15  # of the page's area
 HYPHENS = 0x2, 0xAD  # PDFium's mark for a hyphen at the end of a line, and the soft one
-
-
-class Glyph(NamedTuple):
-    text: str
-    turns: int
-    """Quarter turns clockwise from level, on the page as stored."""
-    spaced: bool
-    """White space comes before it."""
-    box: tuple[float, float, float, float]
 
 
 def read_text_layer(page: pdfium.PdfPage) -> Page | None:
@@ -43,7 +34,8 @@ def read_text_layer(page: pdfium.PdfPage) -> Page | None:
     for _ in range(turns):
         glyphs = [g._replace(box=(g.box[1], width - g.box[2], g.box[3], width - g.box[0])) for g in glyphs]
         width, height = height, width
-    result = page_of(rows_of(_runs([glyph for glyph in glyphs if glyph.turns == turns]), flat=True), width, height)
+    level = left_to_right([glyph for glyph in glyphs if glyph.turns == turns])
+    result = page_of(rows_of(_runs(level), flat=True), width, height)
     if margin := "".join(" " * glyph.spaced + glyph.text for glyph in glyphs if glyph.turns != turns).strip():
         result.lines.append(Line(text=margin))
     return result.model_copy(update={"exact": True, "rotation": (-90 * turns - page.get_rotation()) % 360})
