@@ -2,10 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise, takewhile
+
+from rapidfuzz import fuzz
 
 from hybrid_kie.learning.labels import LabelledReceipt
 from hybrid_kie.lexicon.products import key_of
 from hybrid_kie.lexicon.profile import Merchant
+
+_OFFICE_WORDS = 6
 
 
 def learn_merchants(receipts: Iterable[LabelledReceipt]) -> list[Merchant]:
@@ -14,10 +19,24 @@ def learn_merchants(receipts: Iterable[LabelledReceipt]) -> list[Merchant]:
     for receipt in receipts:
         if key := key_of(receipt.values.get("merchant") or ""):
             by_merchant[key].append(receipt)
-    return [
-        Merchant(name=_usual(own, "merchant")[0], addresses=_usual(own, "address"))
-        for own in sorted(by_merchant.values(), key=len, reverse=True)
-    ]
+    merchants = []
+    for own in sorted(by_merchant.values(), key=len, reverse=True):
+        addresses = _usual(own, "address")
+        merchants.append(
+            Merchant(name=_usual(own, "merchant")[0], addresses=addresses, head_offices=_offices(addresses))
+        )
+    return merchants
+
+
+def _offices(addresses: list[str]) -> list[str]:
+    """Long beginnings that two addresses share before they go quite different ways."""
+    offices = []
+    for one, other in pairwise(sorted(address.split() for address in addresses)):
+        shared = [word for word, _ in takewhile(lambda words: words[0] == words[1], zip(one, other, strict=False))]
+        ends = [" ".join(words[len(shared) :]) for words in (one, other)]
+        if len(shared) >= _OFFICE_WORDS and all(ends) and fuzz.ratio(*ends) < 50:
+            offices.append(" ".join(shared))
+    return list(dict.fromkeys(offices))
 
 
 def _usual(receipts: list[LabelledReceipt], field: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from hybrid_kie.learning.labels import LabelledReceipt
 from hybrid_kie.lexicon.folding import fold
+from hybrid_kie.lexicon.vocabulary import Vocabulary
 from hybrid_kie.reading import from_boxes
 from hybrid_kie.rules.amounts import number_readings
 from hybrid_kie.rules.dates import calendar_of, find_dates
@@ -55,7 +56,7 @@ def _text(file: Path) -> str:
 
 
 def _sroie_values(record: dict[str, str]) -> dict[str, Any]:
-    dates = find_dates(fold(record.get("date", "")), calendar_of(("en",)))
+    dates = find_dates(fold(record.get("date", "")), calendar_of(Vocabulary.load()))
     readings = dates[0].readings if dates else {}
     date = readings.get("dmy") or next(iter(readings.values()), None)
     values = {

@@ -24,6 +24,8 @@ class Example(TypedDict):
 class Merchant(BaseModel):
     name: Annotated[str, Field(min_length=1)]
     addresses: list[str] = []
+    head_offices: list[str] = []
+    """What several of the addresses start with, before a few words for the branch."""
 
 
 class Tally(NamedTuple):

@@ -1,168 +1,102 @@
 """A merchant that the profile knows corrects the name and address that the rules chose.
 
-Only the page can bring a known name or address in: it has to be printed there, but for misread characters.
+Only the page brings a known name or address in: it has to be printed there, but for misread characters.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Levenshtein
 
-from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.lexicon.products import key_of
 from hybrid_kie.lexicon.profile import Merchant, Profile
-from hybrid_kie.schema import Candidate, Document, Extraction, Receipt, Span
+from hybrid_kie.rules.known_text import LEAST_LIKENESS, Found, PageTop
+from hybrid_kie.schema import Candidate, Document, Evidence, Extraction, Receipt
 
 _HEAD_LINES = 20
-_LONGEST_LINE = 200
-_LEAST_LIKENESS = 78
-_LOOKALIKES = ("0odqcu", "1ilj7t", "5s", "8b", "6g", "2z", "4a", "mnh", "uv", "ce", "ef", "pr", "vy", "vw", "kx")
-_DOUBTFUL_LINE = 0.9
+_MOST_TRIED = 20
+_AGREEMENT = 90
 
-_key = lru_cache(100_000)(key_of)
-
-
-class _Found(NamedTuple):
-    """A known text, and the letters `start:end` of the page's head that print it."""
-
-    value: str
-    start: int
-    end: int
-    edits: int
-
-    @property
-    def strength(self) -> float:
-        return self.end - self.start - 3 * self.edits
-
-
-class _Head:
-    """The letters and digits of the lines above the items, run together, each with its place."""
-
-    def __init__(self, document: Document, extraction: Extraction[Receipt]) -> None:
-        self.document = document
-        self.exact = bool(document.pages) and document.pages[0].exact
-        stops = [evidence.line for name in ("items.0.name",) if (evidence := extraction.evidence.get(name))]
-        buyer = extraction.evidence.get("buyer")
-        lines = document.lines[: max(min([_HEAD_LINES, *(line - 1 for line in stops if line)]), 0)]
-        letters = [
-            (index, column, char)
-            for index, line in enumerate(lines)
-            if not (buyer and buyer.line == index + 1)
-            for column, char in enumerate(fold(line.text[:_LONGEST_LINE]))
-            if char.isalnum()
-        ]
-        self.text = "".join(char for _, _, char in letters)
-        self.places = [(index, column) for index, column, _ in letters]
-        breaks = [
-            at for at, (a, b) in enumerate(zip(self.places, self.places[1:], strict=False), 1) if b != (a[0], a[1] + 1)
-        ]
-        self.word_edges = sorted({0, *breaks, len(letters)})
-
-    def find(self, value: str) -> _Found | None:
-        """The run of whole words that is most like the value, if misreads explain every difference."""
-        key = _key(value)
-        rough = fuzz.partial_ratio_alignment(key, self.text, score_cutoff=_LEAST_LIKENESS)
-        if not rough or len(key) < 2:
-            return None
-        reach = 2 + len(key) // 10
-        starts = [edge for edge in self.word_edges if abs(edge - rough.dest_start) <= reach]
-        ends = [edge for edge in self.word_edges if abs(edge - rough.dest_end) <= reach]
-        runs = sorted((Levenshtein.distance(key, self.text[a:b]), a, b) for a in starts for b in ends if a < b)
-        if not runs:
-            return None
-        edits, start, end = runs[0]
-        return _Found(value, start, end, edits) if not edits or self._is_misread(value, start, end) else None
-
-    def _is_misread(self, value: str, start: int, end: int) -> bool:
-        """A long word may lose a letter or so. Another number, or another short word, is another branch."""
-        words = re.findall(r"\d+|[^\W\d]+", " ".join(map(_key, re.split(r"[\s,./()-]+", value))))
-        key, read = "".join(words), self.text[start:end]
-        word_at = [number for number, word in enumerate(words) for _ in word]
-        costs = [0.0] * len(words)
-        for operation, at, read_at in Levenshtein.editops(key, read):
-            number = word_at[min(at, len(key) - 1)]
-            meant = "" if operation == "insert" else key[at]
-            printed = "" if operation == "delete" else read[read_at]
-            if self._may_be(start + min(read_at, len(read) - 1), printed, meant):
-                costs[number] += 0.3
-            elif (printed + meant).isdecimal():
-                return False
-            else:
-                costs[number] += 1
-        allowed = (len(word) / (6 if self.exact else 3) + 0.3 * (not self.exact) for word in words)
-        return sum(costs) <= len(key) / 8 + 0.3 and all(map(float.__le__, costs, allowed))
-
-    def _may_be(self, at: int, printed: str, meant: str) -> bool:
-        """The characters look alike, or the OCR itself was in doubt."""
-        index, column = self.places[at]
-        line = self.document.lines[index]
-        if any(fold(other) == meant for other, _ in line.runners_up.get(column, ())):
-            return True
-        if (printed + meant).isdecimal():
-            return False
-        alike = bool(printed and meant) and any(printed in group and meant in group for group in _LOOKALIKES)
-        return alike or (line.confidence < _DOUBTFUL_LINE and not self.exact)
-
-    def spans(self, found: _Found) -> Iterator[Span]:
-        places = self.places[found.start : found.end]
-        for index in sorted({index for index, _ in places}):
-            columns = [column for line, column in places if line == index]
-            yield Span(index, columns[0], columns[-1] + 1)
-
-    def beside(self, found: _Found) -> tuple[str, str]:
-        """What else stands on its first line, before it, and on its last, after it."""
-        first, last = self.places[found.start][0], self.places[found.end - 1][0]
-        before = "".join(
-            c for c, (line, _) in zip(self.text[: found.start], self.places, strict=False) if line == first
-        )
-        after = "".join(
-            c for c, (line, _) in zip(self.text[found.end :], self.places[found.end :], strict=True) if line == last
-        )
-        return before, after
+_key = lru_cache(200_000)(key_of)
 
 
 def apply_profile(document: Document, extraction: Extraction[Receipt], profile: Profile) -> None:
-    if not profile.merchants or not (extraction.receipt.merchant or extraction.receipt.total is not None):
+    if not profile.merchants or not extraction.evidence:
         return
-    head = _Head(document, extraction)
-    receipt = extraction.receipt
-    keys = [_key(merchant.name) for merchant in profile.merchants]
-    likely = process.extract(head.text, keys, scorer=fuzz.partial_ratio, score_cutoff=_LEAST_LIKENESS, limit=30)
-    known = [_printed(head, profile.merchants[index], receipt) for index in sorted(index for _, _, index in likely)]
-    name, address = max(known, key=lambda pair: sum(found.strength for found in pair if found), default=(None, None))
+    head, receipt = PageTop(document, _head_lines(document, extraction)), extraction.receipt
+    merchants = {merchant.name: merchant for merchant in profile.merchants}
+    addresses = _search(head, dict.fromkeys(known for merchant in profile.merchants for known in merchant.addresses))
+    addresses = [found for found in addresses if found.same and not _has_more(found, head, receipt.address)]
+    names = [found for found in _search(head, merchants) if _is_whole(found, head, extraction.evidence.get("merchant"))]
+    # At one of its own addresses, a merchant's name needs only to be recognisable.
+    at_home = [found for found in names if any(a.value in merchants[found.value].addresses for a in addresses)]
+    name = _best([f for f in names if f.same] or [f for f in at_home if f.edits < 3 < f.strength], receipt.merchant)
+    branches = _new_branches(head, merchants[name.value]) if name else ()
+    known_branch = _best(addresses, receipt.address)
+    address = next((new for new in branches if not known_branch or known_branch.end < new.end - 2), known_branch)
     for field, found in (("merchant", name), ("address", address)):
-        if found:
+        if found and getattr(receipt, field) != found.value:
             _enter(head, extraction, field, found)
 
 
-def _printed(head: _Head, merchant: Merchant, receipt: Receipt) -> tuple[_Found | None, _Found | None]:
-    """The merchant's name and the branch's address, as far as the page shows them."""
-    addresses = [found for address in merchant.addresses if (found := head.find(address))]
-    addresses = [found for found in addresses if not _is_part(found, head, receipt.address, str.isdecimal)]
-    name = head.find(merchant.name)
-    if name and _is_part(name, head, receipt.merchant, str.isalpha):
-        name = None
-    return name, max(addresses, key=lambda found: found.strength, default=None)
+def _head_lines(document: Document, extraction: Extraction[Receipt]) -> list[int]:
+    """The first lines, down to the first item, without the buyer's."""
+    places = {name: (evidence.page, evidence.line) for name, evidence in extraction.evidence.items()}
+    head = document.places[:_HEAD_LINES]
+    if places.get("items.0.total") in head:
+        head = head[: head.index(places["items.0.total"])]
+    return [index for index, place in enumerate(head) if place != places.get("buyer")]
 
 
-def _is_part(found: _Found, head: _Head, chosen: str | None, telling: "Callable[[str], bool]") -> bool:
-    """The rules read a longer name, or an address with a further number: Tesco Extra, or 12 High St, Unit 4."""
-    before, found_there, after = _key(chosen or "").partition(head.text[found.start : found.end])
-    if not found_there:
-        before, after = head.beside(found)
-    more = sum(map(telling, before + after))
-    return more > 2 if telling is str.isalpha else 0 < more < 6
+def _search(head: PageTop, known: Iterable[str]) -> list[Found]:
+    """Those that the page may print, in the profile's order, which puts the commonest first."""
+    values = list(known)
+    likely = process.extract(
+        head.text, list(map(_key, values)), scorer=fuzz.partial_ratio, score_cutoff=LEAST_LIKENESS, limit=_MOST_TRIED
+    )
+    return [found for index in sorted(index for _, _, index in likely) if (found := head.find(values[index]))]
 
 
-def _enter(head: _Head, extraction: Extraction[Receipt], field: str, found: _Found) -> None:
-    if getattr(extraction.receipt, field) == found.value:
-        return
-    confidence = 0.99 - found.edits / (found.end - found.start)
-    note = "as the profile has it"
-    evidence = head.document.evidence(*head.spans(found), by="lexicon", confidence=confidence, note=note)
+def _best(found: list[Found], chosen: str | None) -> Found | None:
+    """The longest and closest; but of two that stand apart on the page, the one where the rules looked."""
+    agreed = [one for one in found if fuzz.ratio(_key(one.value), _key(chosen or "")) > _AGREEMENT]
+    there = [one for one in found if any(one.start < other.end and other.start < one.end for other in agreed)]
+    return max(there or found, key=lambda one: one.strength, default=None)
+
+
+def _around(found: Found, head: PageTop, chosen: str | None) -> tuple[str, str]:
+    """What the rules' own value, or else the printed lines, hold before and after it."""
+    before, within, after = _key(chosen or "").partition(head.text[found.start : found.end])
+    return (before, after) if within else head.beside(found)
+
+
+def _is_whole(name: Found, head: PageTop, chosen: Evidence | None) -> bool:
+    """It is no part of a longer name, as Tesco is of Tesco Extra. A company's number may follow it."""
+    over_lines = chosen.text if chosen and "\n" in (chosen.text or "") else None
+    before, after = _around(name, head, over_lines)
+    return sum(map(str.isalpha, before + re.split(r"\d{4}", after)[0])) <= 2
+
+
+def _has_more(address: Found, head: PageTop, chosen: str | None) -> bool:
+    """The page adds a unit or a house number, and so names another place. A longer number is a telephone's."""
+    return any(0 < sum(map(str.isdecimal, part)) < 5 for part in _around(address, head, chosen))
+
+
+def _new_branches(head: PageTop, merchant: Merchant) -> Iterator[Found]:
+    """Where a chain's addresses are its head office and a line for the branch, that line is taken from the page."""
+    for office in _search(head, merchant.head_offices):
+        if office.same and not head.beside(office)[1] and office.end < len(head.text):
+            index = head.places[office.end][0]
+            branch = " ".join(head.document.lines[index].text.split())
+            if ":" not in branch and not re.search(r"\d{5}", branch):
+                end = office.end + sum(line == index for line, _ in head.places)
+                yield office._replace(value=f"{office.value} {branch}", end=end)
+
+
+def _enter(head: PageTop, extraction: Extraction[Receipt], field: str, found: Found) -> None:
+    spans, confidence = head.spans(found.start, found.end), 0.99 - found.edits / (found.end - found.start)
+    evidence = head.document.evidence(*spans, by="lexicon", confidence=confidence, note="as the profile has it")
     setattr(extraction.receipt, field, found.value)
     extraction.evidence[field] = evidence
     extraction.candidates.setdefault(field, []).insert(0, Candidate(found.value, evidence))

@@ -1,0 +1,57 @@
+"""How much better the extractor does with a profile, on labels that the profile was not learned from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hybrid_kie.lexicon.products import key_of
+from hybrid_kie.schema import Item
+
+ITEM_FIELDS = ("brand", "category", "pack", "weight", "pack_units")
+RECEIPT_FIELDS = ("merchant", "address")
+
+
+class Gain(NamedTuple):
+    field: str
+    labels: int
+    """How many of the held-back labels have a value for it."""
+    before: float
+    after: float
+    """F1 without and with the profile."""
+
+
+def item_answers(items: Iterable[Item]) -> list[dict[str, Any]]:
+    """CORU's labels have one column for a pack's count and the number bought, so either counts."""
+    return [
+        dict(item) | {"pack_units": item.pack_units or (item.quantity_unit is None and item.quantity)} for item in items
+    ]
+
+
+def gains(
+    fields: Sequence[str],
+    labels: Sequence[Mapping[str, Any]],
+    before: Sequence[Mapping[str, Any]],
+    after: Sequence[Mapping[str, Any]],
+) -> list[Gain]:
+    found = []
+    for field in fields:
+        counts = [_count(field, labels, answers) for answers in (before, after)]
+        if labelled := counts[0]["labelled"]:
+            found.append(Gain(field, labelled, *(2 * count["right"] / (labelled + count["given"]) for count in counts)))
+    return found
+
+
+def _count(field: str, labels: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> Counter[str]:
+    count: Counter[str] = Counter()
+    for label, answer in zip(labels, answers, strict=True):
+        if field in label:
+            wanted, given = _comparable(field, label[field]), _comparable(field, answer.get(field))
+            count.update(labelled=bool(wanted), given=bool(given), right=bool(wanted) and wanted == given)
+    return count
+
+
+def _comparable(field: str, value: Any) -> Any:
+    """Text by its letters and digits. A count of one is no count."""
+    if isinstance(value, str):
+        return key_of(value)
+    return None if field == "pack_units" and value == 1 else value
