@@ -85,17 +85,23 @@ def _turns_needed(image: Pixels, boxes: Sequence[TextBox], engine: OcrEngine) ->
     sizes = [size_of(box.quad) for box in boxes]
     wide = [box for box, (width, height) in zip(boxes, sizes, strict=True) if width > 2 * height]
     tall = [box for box, (width, height) in zip(boxes, sizes, strict=True) if height > 2 * width]
-    sideways = sum(map(_length, tall)) > 1.5 * sum(map(_length, wide))
-    if not sideways and _confidence(wide or boxes) > LEGIBLE:
+    across, down = sum(map(_length, wide)), sum(map(_length, tall))
+    if down <= across / 3 and _confidence(wide or boxes) > LEGIBLE:
         return 0
-    ranked = sorted(tall if sideways else wide, key=_length)
-    probes = [box.quad for box in ranked[len(ranked) // 3 :: max(len(ranked) // PROBES // 2, 1)][:PROBES]]
-    ways = (1, 3) if sideways else (0, 2)
-    tries = {turns: engine.read_at(image, [np.roll(quad, turns, axis=0) for quad in probes]) for turns in ways}
-    if max(map(_legibility, tries.values())) <= SCRAP * len(probes):
+    shapes = {0: wide, 1: tall, 2: wide, 3: tall}
+    likely = [turns for turns, alike in shapes.items() if sum(map(_length, alike)) > max(across, down) / 3]
+    scores = {turns: _probe(image, shapes[turns], turns, engine) for turns in likely}
+    if all(score <= SCRAP * len(shapes[turns]) for turns, score in scores.items()):
         # The shapes may have misled: some engines, like Tesseract, cut sideways text into level scraps.
-        tries = {turns: engine.read(_turned(image, turns)) if turns else list(boxes) for turns in range(4)}
-    return max(tries, key=lambda turns: _legibility(tries[turns]) * (1 if turns else 1.2))
+        scores = {turns: _legibility(engine.read(_turned(image, turns)) if turns else boxes) for turns in shapes}
+    return max(scores, key=lambda turns: scores[turns] * (1 if turns else 1.2))
+
+
+def _probe(image: Pixels, boxes: Sequence[TextBox], turns: int, engine: OcrEngine) -> float:
+    """The boxes' legibility if the page were turned, judged from a few of middling length."""
+    sample = sorted(boxes, key=_length)[len(boxes) // 3 :: max(len(boxes) // PROBES // 2, 1)][:PROBES]
+    found = engine.read_at(image, [np.roll(box.quad, turns, axis=0) for box in sample])
+    return _legibility(found) * len(boxes) / len(sample)
 
 
 def _confidence(boxes: Sequence[TextBox]) -> float:
