@@ -12,7 +12,7 @@ from hybrid_kie.schema import ReadError
 def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
     """Read files into ordered lines, with their places. `extract` takes the output back."""
     from hybrid_kie.ocr import load_engine
-    from hybrid_kie.reading import read_ahead
+    from hybrid_kie.reading import name_of, read_ahead
 
     failed = False
     with reporting_errors():
@@ -23,6 +23,6 @@ def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
                     for reading in readings:
                         write(reading.document)
                 except ReadError as error:
-                    say(f"{file}: {error}", "red")
+                    say(f"{name_of(file)}: {error}", "red")
                     failed = True
     raise Exit(int(failed))

@@ -10,21 +10,23 @@ from hybrid_kie.lexicon.vocabulary import Vocabulary
 from hybrid_kie.rules.attributes import ItemParser
 from hybrid_kie.rules.confidence import calibrate
 from hybrid_kie.rules.dates import calendar_of
-from hybrid_kie.rules.doubts import unexplained
-from hybrid_kie.rules.entries import group_entries
-from hybrid_kie.rules.identifiers import fill_identifiers
-from hybrid_kie.rules.items import fill_items
-from hybrid_kie.rules.metered import fill_metered_item
-from hybrid_kie.rules.parties import fill_parties
-from hybrid_kie.rules.refunds import sign_refund
+from hybrid_kie.rules.fields.entries import group_entries
+from hybrid_kie.rules.fields.identifiers import fill_identifiers
+from hybrid_kie.rules.fields.items import fill_items
+from hybrid_kie.rules.fields.metered import fill_metered_item
+from hybrid_kie.rules.fields.parties import fill_parties
+from hybrid_kie.rules.fields.refunds import sign_refund
+from hybrid_kie.rules.fields.summary import fill_summary
+from hybrid_kie.rules.fields.when import fill_dates
 from hybrid_kie.rules.region import Region, find_region
-from hybrid_kie.rules.roles import ITEM, Choices, list_choices
-from hybrid_kie.rules.rows import Row, make_rows
 from hybrid_kie.rules.scan import Scan, likely_decimals, scan_lines
-from hybrid_kie.rules.search import Solution, row_orders, search
 from hybrid_kie.rules.sheet import Sheet
-from hybrid_kie.rules.summary import fill_summary
-from hybrid_kie.rules.when import fill_dates
+from hybrid_kie.rules.sums.choices import Choices, list_choices
+from hybrid_kie.rules.sums.doubts import unexplained
+from hybrid_kie.rules.sums.labels import label_rows
+from hybrid_kie.rules.sums.roles import ITEM
+from hybrid_kie.rules.sums.rows import Row, make_rows
+from hybrid_kie.rules.sums.search import Solution, row_orders, search
 from hybrid_kie.schema import Candidate, Check, Document, Extraction
 
 
@@ -64,9 +66,9 @@ class Rules:
         _fill_currency(sheet, region)
         sheet.checks = check_receipt(sheet.receipt, sheet.evidence)
         if sheet.adds_up:
-            sheet.checks += unexplained(choices, best)
+            sheet.checks += unexplained(choices, best, sheet.cited)
         if not sheet.adds_up:
-            sheet.suspects = _suspects(rows, best)
+            sheet.suspects = _suspects(scans, best)
         return sheet
 
     def _solve(
@@ -75,7 +77,8 @@ class Rules:
         """Search once for each number of decimals that the money may have."""
         tries = []
         for rank, decimals in enumerate(likely_decimals(scans, region.decimals)):
-            rows = make_rows(document, scans, self.vocabulary, decimals)
+            rows = make_rows(document, scans, decimals)
+            label_rows(rows, self.vocabulary)
             choices = list_choices(rows)
             for turn, ordered in enumerate(row_orders(choices)):
                 solutions = search(ordered, decimals)
@@ -114,8 +117,7 @@ def _fill_currency(sheet: Sheet, region: Region) -> None:
         sheet.receipt.currency = sheet.enter("currency", region.currency, *cue, by="lexicon", note=note)
 
 
-def _suspects(rows: list[Row], solution: Solution) -> list[int]:
+def _suspects(scans: list[Scan], solution: Solution) -> list[int]:
     """The lines from just above the first amount of the bill to just below the last."""
-    used = [step.row.scan.index for step in solution.items + solution.summary] or [0, len(rows)]
-    lines = {row.scan.index: row for row in rows if min(used) - 2 <= row.scan.index <= max(used) + 2}
-    return list(lines)
+    used = [step.row.scan.index for step in solution.items + solution.summary] or [0, len(scans)]
+    return list(range(max(min(used) - 2, 0), min(max(used) + 3, len(scans))))

@@ -44,6 +44,7 @@ def find_region(scans: list[Scan], vocabulary: Vocabulary, locale: Locale | None
     countries, cues = _country_votes(scans, vocabulary)
     printed = _printed_currencies(scans, vocabulary)
     dollar = next((scan.span(*sign.span()) for scan in scans for sign in scan.signs if sign[0] == "$"), None)
+    order: Order | None
     if locale:
         country, order = locale.territory, _order_of(locale)
     else:

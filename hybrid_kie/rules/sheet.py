@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from hybrid_kie.rules.amounts import Amount
-from hybrid_kie.rules.rows import Row
+from hybrid_kie.rules.sums.rows import Row
 from hybrid_kie.schema import Candidate, Check, Document, Evidence, Extraction, Method, Receipt, Span
 
 Value = TypeVar("Value")
@@ -25,6 +25,8 @@ class Sheet:
     doubts: list[Check] = field(default_factory=list)
     """Failed checks on anything else, such as an ambiguous date."""
     suspects: list[int] = field(default_factory=list)
+    cited: set[int] = field(default_factory=set)
+    """The lines that values were read from."""
 
     @property
     def adds_up(self) -> bool:
@@ -36,6 +38,7 @@ class Sheet:
         return self.document.evidence(*spans, by=by, confidence=confidence, note=note)
 
     def enter(self, path: str, value: Value, *spans: Span, by: Method = "rule", note: str | None = None) -> Value:
+        self.cited.update(span.line for span in spans)
         self.evidence[path] = self.cite(*spans, by=by, note=note) if spans else Evidence(by=by, note=note)
         return value
 
@@ -45,10 +48,10 @@ class Sheet:
         if len(parts) == 1:
             [(row, amount)] = parts
             by: Method = "arithmetic" if amount.computed else "rule"
-            self.evidence[path] = self.cite(row.span(amount), by=by, note=amount.repair)
+            self.enter(path, None, row.span(amount), by=by, note=amount.repair)
         else:
             spans = [row.span(amount) for row, amount in parts]
-            self.evidence[path] = self.cite(*spans, by="arithmetic", note=" + ".join(map(str, values)))
+            self.enter(path, None, *spans, by="arithmetic", note=" + ".join(map(str, values)))
         return sum(values[1:], values[0])
 
     def text(self, span: Span) -> str:

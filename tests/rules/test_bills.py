@@ -212,6 +212,12 @@ VERIFIED = {
 
 DOUBTFUL = {
     "items fall short": ("Tea  2.00 / Cake  3.00 / Total  6.00", "items_sum"),
+    "an item too many": ("Tea  2.00 / Bun  1.00 / Cake  3.00 / Total  5.00", "unexplained"),
+    "an item twice": ("Tea  2.00 / Tea  2.00 / Cake  3.00 / Total  5.00", "unexplained"),
+    "a second bill below": (
+        "Tea  9.00 / Total  9.00 / Cash  9.00 / Bun  1.00 / Jam  3.00 / Total  4.00",
+        "unexplained",
+    ),
     "wrong product": ("Tea  2 x 2.00  5.00 / Total  5.00", "item_price"),
     "wrong subtotal": ("Tea  2.00 / Cake  3.00 / Subtotal  6.00 / Tax  0.50 / Total  5.50", "items_sum"),
     "wrong tax": ("Tea  2.00 / Cake  3.00 / Subtotal  5.00 / Tax  0.50 / Total  5.70", "total"),

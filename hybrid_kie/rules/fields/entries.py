@@ -1,0 +1,59 @@
+"""Grouping the rows of the basket: each item with the rows around it and the discounts on it."""
+
+from dataclasses import dataclass, field
+
+from hybrid_kie.checks.equations import ZERO, is_share
+from hybrid_kie.rules.sums.roles import DISCOUNT, Step
+from hybrid_kie.rules.sums.rows import Row
+
+_NEAR = 3
+
+
+@dataclass(eq=False)
+class Entry:
+    step: Step
+    above: list[Row]
+    """The rows between this item and the one before that carry no amount of the bill, nearest first."""
+    below: list[Row] = field(default_factory=list)
+    discounts: list[Step] = field(default_factory=list)
+
+
+def group_entries(rows: list[Row], steps: list[Step], summary: list[Step]) -> tuple[list[Entry], list[Step]]:
+    """The items, and the discounts among them that are on the whole basket."""
+    taken, ends = {step.row: step for step in steps}, {step.row for step in summary}
+    entries: list[Entry] = []
+    basket_discounts: list[Step] = []
+    free: list[Row] = []
+    for row in rows:
+        step = taken.get(row)
+        if row in ends and entries:
+            break
+        if step is None:
+            free.append(row)
+            if entries and len(entries[-1].below) < _NEAR:
+                entries[-1].below.append(row)
+        elif not _is_discount(step, entries):
+            entries.append(Entry(step, free[: -_NEAR - 1 : -1]))
+            free = []
+        elif step.units:
+            (entries[-1].discounts if _is_on_last_item(step, entries) else basket_discounts).append(step)
+    return entries, basket_discounts
+
+
+def _is_discount(step: Step, entries: list[Entry]) -> bool:
+    """A negative line reduces the item above it, unless it is goods going back."""
+    if step.role is DISCOUNT:
+        return True
+    if step.units >= 0 or not entries or step.row.tags & {"void", "refund", "deposit"}:
+        return False
+    voided = any(step.units == -entry.step.units for entry in entries[-30:]) and step.row.stray > 2
+    return -step.units <= entries[-1].step.units and not voided and len(step.row.money) == 1
+
+
+def _is_on_last_item(step: Step, entries: list[Entry]) -> bool:
+    if not entries or -step.units > entries[-1].step.units or "total" in step.row.tags:
+        return False
+    if len(entries) == 1 or not step.row.rates:
+        return True
+    basket = sum((entry.step.amount.value for entry in entries), ZERO)
+    return not is_share(step.row.rates[0].values()[0], basket, step.amount.value)

@@ -1,0 +1,189 @@
+"""An item's quantity and unit price: the two figures that multiply to its total, or else those that look the part."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from hybrid_kie.checks.equations import multiplies
+from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS
+from hybrid_kie.rules.amounts import Amount, Figure
+from hybrid_kie.rules.fields.entries import Entry
+from hybrid_kie.rules.sums.roles import Step
+from hybrid_kie.rules.sums.rows import PLAIN, Row
+
+_TIMES_AFTER = re.compile(r" ?[^\W\d]{0,4}\.? {0,2}(?:[@*×]|x(?![a-z]))")
+_TIMES_BEFORE = re.compile(r"(?:(?<![a-z\d])[x×]|\bqty:?) ?$")
+
+
+class Quantity(NamedTuple):
+    row: Row
+    figure: Figure
+    value: Decimal
+
+
+class Price(NamedTuple):
+    row: Row
+    amount: Amount
+
+
+class Pricing(NamedTuple):
+    quantity: Quantity | None = None
+    price: Price | None = None
+    discount: Price | None = None
+    """A reduction in a column of the item's own line, as an amount."""
+
+
+def find_pricings(entries: list[Entry]) -> list[Pricing]:
+    used: set[Row] = set()
+    products = [_product_near(entry, used) for entry in entries]
+    counts = {entry: _lone_quantities(entry.step) for entry, found in zip(entries, products, strict=True) if not found}
+    places = _count_places(list(counts.values()))
+    pricings = []
+    for entry, pricing in zip(entries, products, strict=True):
+        if pricing is None:
+            details = [row for row in entry.below[:1] if row.per_unit and row.stray < 4 and row not in used]
+            if price := _lone_price(entry.step, [entry.step.row, *details]):
+                pricing = Pricing(None, price)
+            elif entry.discounts or not (pricing := _stated_product(entry.step)):
+                pricing = Pricing(next((counts[entry][place] for place in places if place in counts[entry]), None))
+        pricings.append(pricing)
+    return pricings
+
+
+def _product_near(entry: Entry, used: set[Row]) -> Pricing | None:
+    """Look on the item's own row, then also on one neighbour that no other item has claimed."""
+    near = [row for row in (*entry.below[:1], *entry.above[:2], *entry.below[1:2]) if row.figures and row not in used]
+    near = [row for row in near if row.guessed or not row.tags & (SUMMARY_KEYWORDS | {"note"})]
+    for rows in ([entry.step.row], *([entry.step.row, row] for row in near)):
+        if pricing := _find_product(entry.step, rows):
+            used.update(rows)
+            return pricing
+    return None
+
+
+def _count_places(counts: list[dict[str, Quantity]]) -> list[str]:
+    """Where this receipt prints its counts. Numbers that lead the lines as 1, 2, 3 are only positions."""
+    leading = [found["leading"].value for found in counts if "leading" in found]
+    positions = len(leading) > 2 and all(b - a == 1 for a, b in pairwise(leading))
+    codes = sum(value > 99 for value in leading) * 2 > len(leading)
+    places = ["marked"]
+    if sum("column" in found for found in counts) > len(leading) * (not positions and not codes):
+        places.append("column")
+    if not positions and not codes:
+        places.append("leading")
+    if not leading and sum("last" in found or "column" in found for found in counts) == len(counts):
+        places.append("last")
+    return places
+
+
+def _find_product(step: Step, rows: list[Row]) -> Pricing | None:
+    """The likeliest quantity and price on the rows that give the item's total, less any discount beside them."""
+    total = abs(step.amount.value)
+    if step.amount.computed:  # its figures are the quantity and the price
+        step = step._replace(amount=step.amount._replace(start=0, end=0))
+    prices = [price for price in _prices(step, rows) if price.amount.value]
+    found: list[tuple[float, Pricing]] = []
+    for cost, quantity in _quantities(step, rows) if prices and total else ():
+        for price in prices:
+            if not _overlap(quantity.row, quantity.figure, *price):
+                both = cost + price.amount.cost + 0.2 * (price.amount.start < quantity.figure.start)
+                both += 1.0 * (price.amount.value.as_tuple().exponent == 0 and not quantity.figure.whole)
+                both += 1.5 * (price.amount.value == 1 != quantity.value)
+                if multiplies(quantity.value, price.amount.value, total):
+                    found.append((both + (quantity.value * abs(price.amount.value) != total), Pricing(quantity, price)))
+                elif discount := _inline_discount(step, quantity, price, prices):
+                    found.append((both + 1.5, Pricing(quantity, price, discount)))
+    cost, pricing = min(found, key=lambda pair: pair[0], default=(0.0, None))
+    return pricing if cost < 5.5 else None
+
+
+def _stated_product(step: Step) -> Pricing | None:
+    """A plain "2 x 3.00" with no other figure to explain it, which the checks then hold against the total."""
+    row = step.row
+    figures = [figure for figure in row.figures if not _overlap(row, figure, step.row, step.amount)]
+    if len(figures) == 2 and row.is_unit_price(figures[1]) and _place(row, figures[0]) == "marked":
+        price, values = row.readings[row.figures.index(figures[1])], figures[0].values()
+        if price and price[0].cost < PLAIN and values and 0 < values[-1] < 1000:
+            return Pricing(Quantity(row, figures[0], min(values)), Price(row, price[0]))
+    return None
+
+
+def _lone_price(step: Step, rows: list[Row]) -> Price | None:
+    """A unit price whose quantity is unprinted or unread: the total is a whole multiple of it."""
+    for price in _prices(step, rows):
+        value, total = abs(price.amount.value), abs(step.amount.value)
+        if value and price.amount.cost < 1 and total % value == 0 and 0 < total / value < 100:
+            return price
+    return None
+
+
+def _lone_quantities(step: Step) -> dict[str, Quantity]:
+    """Counts that no price confirms, by where they stand: marked with an x, in a column, or leading the line."""
+    found: dict[str, Quantity] = {}
+    for _, quantity in _quantities(step, [step.row]):
+        row, figure, value = quantity
+        count = value == int(value) and value < 1000 and (figure.whole or value < 20)
+        if (count or (figure.unit and row.stray < 3)) and (place := _place(row, figure)):
+            found.setdefault(place, quantity)
+    return found
+
+
+def _place(row: Row, figure: Figure) -> str | None:
+    text = row.scan.text
+    before, after = text[row.start : figure.start], text[figure.end : row.end]
+    leading = not any(map(str.isalnum, before))
+    apart = before.endswith("  ") or not before
+    if (_TIMES_BEFORE.search(before) and not after[:1].isalpha()) or ((leading or apart) and _TIMES_AFTER.match(after)):
+        return "marked"
+    if leading:
+        return "leading" if not after.startswith((".", ")", "-", "/")) and len(figure.digits) < 5 else None
+    counted = row.end_of_unit(figure) > figure.end
+    if apart and (after.startswith("  ") or counted or re.match(r" [\d\0]", after)):
+        return "column"
+    return "last" if figure.whole and before.endswith(" ") and re.match(r" +[\d\0]", after) else None
+
+
+def _quantities(step: Step, rows: list[Row]) -> Iterator[tuple[float, Quantity]]:
+    for row in rows:
+        for figure in row.figures:
+            if figure.percent or len(figure.digits) > 7 or _overlap(row, figure, step.row, step.amount):
+                continue
+            place = _place(row, figure)
+            cost = {"marked": 0.0, "column": 0.3, "leading": 0.5, "last": 1.0, None: 2.0}[place]
+            cost += 2.0 * figure.marked + 2.0 * figure.glued * (place is None) + 0.3 * (row is not step.row)
+            for value in figure.values():
+                if 0 < value < 100_000:
+                    yield cost + 0.4 * (value != int(value)) + 0.4 * (value > 50), Quantity(row, figure, value)
+
+
+def _prices(step: Step, rows: list[Row]) -> Iterator[Price]:
+    for row in rows:
+        for figure, readings in zip(row.figures, row.readings, strict=True):
+            in_name = figure.whole and len(figure.suffix) > 3 and not row.is_unit_price(figure)  # the $5 burger
+            for amount in () if in_name else readings:
+                if amount.cost < 4 and not _overlap(row, amount, step.row, step.amount):
+                    yield Price(row, amount)
+
+
+def _inline_discount(step: Step, quantity: Quantity, price: Price, prices: list[Price]) -> Price | None:
+    gross, total = abs(quantity.value * price.amount.value), abs(step.amount.value)
+    if price.row is not step.row or gross <= total or price.amount.cost > PLAIN:
+        return None
+    between = [other for other in prices if other.row is step.row and other.amount.start >= price.amount.end]
+    for other in between:
+        if other.amount.cost < PLAIN and multiplies(
+            quantity.value, price.amount.value, total + abs(other.amount.value)
+        ):
+            return other
+    for figure in step.row.figures:
+        for rate in figure.values() if figure.start >= price.amount.end and figure is not quantity.figure else ():
+            if 0 < rate < 100 and multiplies(1 - rate / 100, gross, total) and figure.start != step.amount.start:
+                value = gross.quantize(total) - total
+                return Price(step.row, Amount(value, 0, figure.start, figure.end, f"{rate}% of {gross}", computed=True))
+    return None
+
+
+def _overlap(row: Row, part: Figure | Amount, other_row: Row, other: Figure | Amount) -> bool:
+    return row is other_row and part.start < other.end and other.start < part.end
