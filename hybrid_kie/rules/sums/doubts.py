@@ -31,7 +31,7 @@ def _is_lost_item(choices: Choices, solution: Solution, cited: Collection[int]) 
     first = solution.items[0].row.scan.index - 1 if solution.items else 0
     last = max((step.row.scan.index for step in solution.summary[:1] + solution.items), default=0)
     sums = {step.units for step in solution.summary} | {sum(step.units for step in solution.items)}
-    plain = choices.plain_item and choices.row.amounts[0].units not in sums
+    plain = choices.plain_item and "included" not in choices.row.tags and choices.row.amounts[0].units not in sums
     return plain and choices.row.stray > 2 and first <= line < last and line not in cited
 
 
