@@ -1,6 +1,5 @@
 """How much better the extractor does with a profile, on labels that the profile was not learned from."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -33,21 +32,19 @@ def gains(
     before: Sequence[Mapping[str, Any]],
     after: Sequence[Mapping[str, Any]],
 ) -> list[Gain]:
-    found = []
-    for field in fields:
-        counts = [_count(field, labels, answers) for answers in (before, after)]
-        if labelled := counts[0]["labelled"]:
-            found.append(Gain(field, labelled, *(2 * count["right"] / (labelled + count["given"]) for count in counts)))
-    return found
+    labelled = {field: sum(bool(_comparable(field, label.get(field))) for label in labels) for field in fields}
+    return [Gain(field, n, f1(field, labels, before), f1(field, labels, after)) for field, n in labelled.items() if n]
 
 
-def _count(field: str, labels: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> Counter[str]:
-    count: Counter[str] = Counter()
+def f1(field: str, labels: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> float:
+    """Over the labels that say anything of the field."""
+    right = values = 0
     for label, answer in zip(labels, answers, strict=True):
         if field in label:
             wanted, given = _comparable(field, label[field]), _comparable(field, answer.get(field))
-            count.update(labelled=bool(wanted), given=bool(given), right=bool(wanted) and wanted == given)
-    return count
+            values += bool(wanted) + bool(given)
+            right += bool(wanted) and wanted == given
+    return 2 * right / values if values else 0.0
 
 
 def _comparable(field: str, value: Any) -> Any:

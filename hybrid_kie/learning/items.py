@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from rapidfuzz import fuzz, process
@@ -97,7 +98,8 @@ def _learn_labels(lines: Sequence[Line], field: str) -> dict[str, Weights]:
         return {}
     labels = [usual[key_of(item.values[field] or "")] for _, item in lines]
     kept = dict(Counter(labels).most_common(_MOST_LABELS))
-    rows = [[feature for cue in cues(scan) for feature in features(cue)] for scan, _ in lines]
+    features_of = cache(features)
+    rows = [[feature for cue in cues(scan) for feature in features_of(cue)] for scan, _ in lines]
     return fit_classifier(rows, [label if label in kept else "" for label in labels])
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from hybrid_kie.lexicon.profile import Weights
 
-_PASSES = 6
+_PASSES, _MOST_STEPS = 20, 100_000
 _LARGEST_STEP = 0.03
-_RANKER_STEPS, _RANKER_RATE, _RANKER_PULL = 80, 0.6, 1.5
-_SMALLEST_WEIGHT = 0.002
+_RANKER_STEPS, _RANKER_RATE, _RANKER_PULL = 50, 0.7, 1.5
+_SMALLEST_WEIGHT = 0.012
 
 
 def fit_classifier(rows: Sequence[list[str]], labels: Sequence[str]) -> dict[str, Weights]:
@@ -25,11 +25,11 @@ def fit_classifier(rows: Sequence[list[str]], labels: Sequence[str]) -> dict[str
     ]
     weights = np.zeros((len(numbers), len(names)), np.float32)
     late = np.zeros_like(weights)  # each step, times the share of the run that had gone by without it
-    shuffle, steps = random.Random(0).shuffle, _PASSES * len(examples)
+    shuffle, steps = random.Random(0).shuffle, len(examples) * max(min(_PASSES, _MOST_STEPS // (len(examples) or 1)), 1)
     for done in range(0, steps, len(examples) or 1):
         shuffle(examples)
         for step, (features, counts, label) in enumerate(examples, done):
-            scores = counts @ weights[features]
+            scores = counts @ weights.take(features, axis=0)
             own, scores[label] = scores[label], -np.inf
             rival = scores.argmax()
             if (loss := 1 - own + scores[rival]) > 0:

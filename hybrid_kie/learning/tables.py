@@ -16,7 +16,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 TEXT_COLUMNS = ("text", "item name", "item", "item description", "product name", "description", "product", "name")
 """Where an item's line is looked for, best first."""
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\x1f,;\t|"
+"""The first is in no file. It holds where no other parts anything, or the header has one column."""
 _HEADER_WITHIN = 30
 _MOST_LINE_BREAKS = 2
 
@@ -95,7 +96,9 @@ def _read_csv(path: Path, names: Sequence[str]) -> list[Row]:
         table = _under_header(rows, names)
         return (len(table.header), 0) if table else (0, sum(len(row.cells) > 1 for row in rows[:_HEADER_WITHIN]))
 
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(_SEPARATORS, key=fit), skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=max(_SEPARATORS, key=fit), skipinitialspace=True, strict=True
+    )
     try:
         rows = _filled((reader.line_num, record) for record in reader)
     except csv.Error as error:

@@ -119,4 +119,4 @@ def _version(folder: Path) -> object:
 
 
 def _write(file: Path, data: object) -> None:
-    file.write_text(json.dumps(data, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    file.write_text(json.dumps(data, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")

@@ -1,6 +1,6 @@
 """Choosing a line's brand with a profile: each short phrase is scored by a linear model over the features here."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from math import log2
 from typing import NamedTuple
@@ -9,11 +9,14 @@ from hybrid_kie.lexicon.products import Products
 from hybrid_kie.lexicon.profile import Brands, Tally
 from hybrid_kie.rules.attributes.scan import Scan
 from hybrid_kie.rules.attributes.spelling import NearKeys
+from hybrid_kie.rules.attributes.tokens import Token
 
 LONGEST_BRAND = 4
 RULES_CHOICE = "the rules' choice"
 _LONGEST_NEW_BRAND = 3
 _MOST_WORDS = 40
+_USUAL = 8
+"""A word that is seen this often outside brands, for each time in one, is no part of a new brand."""
 _UNSEEN = Tally(0, 0)
 
 
@@ -26,6 +29,7 @@ class Phrase(NamedTuple):
 
 
 def phrases(scan: Scan) -> Iterator[Phrase]:
+    """Every run of a few words, which may hold a number."""
     printed = scan.printed[:_MOST_WORDS]
     for first in range(len(printed)):
         key = ""
@@ -51,34 +55,37 @@ class BrandRanker:
         start, end = scan.printed[phrase.first].start, scan.printed[phrase.after - 1].end
         return self.brands.labels.get(phrase.key) or scan.text[start:end], (start, end)
 
-    def choices(self, scan: Scan, own: Container[int] | None = None) -> Iterator[tuple[Phrase | None, list[str]]]:
+    def choices(self, scan: Scan, own: range | None = None) -> Iterator[tuple[Phrase | None, list[str]]]:
         """No brand, then each phrase that may be one, with its features.
 
         While learning, `own` holds the places of the line's brand, and the line's part in the tallies is taken out:
         so the weights are fitted for lines that the tallies have not seen.
         """
-        brands, printed = self.brands, scan.printed[:_MOST_WORDS]
-        listed = scan.brand[0] if scan.brand else None
-        keys = ["^", *(token.key if token.kind == "w" else token.kind for token in printed), "$"]
-        words = ["^", *(self._word(t.key, own, i) if t.kind == "w" else t.kind for i, t in enumerate(printed)), "$"]
-        packed = bool(scan.weight)
-        yield (
-            None,
-            ["none", f"none {scan.category}", f"none {packed}", f"none {keys[1]}"] + [RULES_CHOICE] * (not listed),
-        )
+        printed, listed = scan.printed[:_MOST_WORDS], scan.brand and (scan.brand[0].start, scan.brand[0].end)
+        tallies = [self.brands.words.get(token.key, _UNSEEN) for token in printed]
+        if own is not None:
+            tallies = [_without(tally, place in own) for place, tally in enumerate(tallies)]
+        keys = ["^", *[token.key if token.kind == "w" else token.kind for token in printed], "$"]
+        words = ["^", *map(self._history_of, printed, tallies), "$"]
+        # A phrase that no label or lexicon names is a guess: not for a dish or a tool, nor of well-known words.
+        guess = scan.grocery or scan.category not in self.products.not_groceries
+        unusual = [
+            guess and t.kind == "w" and other < _USUAL * (brand + 1)
+            for t, (brand, other) in zip(printed, tallies, strict=True)
+        ]
+        none = ["none", f"none {scan.category}", f"none {bool(scan.weight)}", f"none {keys[1]}"]
+        yield None, none if listed else [*none, RULES_CHOICE]
         for phrase in phrases(scan):
             key, first, after = phrase
-            tally = brands.phrases.get(key, _UNSEEN)
-            if own is not None and key in brands.phrases:
-                tally = _without(tally, _is_exactly(own, first, after))
-            chosen = listed is not None and (listed.start, listed.end) == (printed[first].start, printed[after - 1].end)
-            known = tally.brand > 0
-            if not (known or chosen or self._may_be_new(scan, phrase)):
+            size, tally = after - first, self.brands.phrases.get(key, _UNSEEN)
+            if own is not None:
+                tally = _without(tally, own == range(first, after))
+            known, chosen = tally.brand > 0, listed == (printed[first].start, printed[after - 1].end)
+            if not (known or chosen or (size <= _LONGEST_NEW_BRAND and all(unusual[first:after]))):
                 continue
-            size, history = after - first, _history(*tally)
-            kind = "known" if known else "like" if self._resembles_known(key) else "new"
+            kind = "known" if known else "like" if self._near(key) else "new"
             features = [
-                f"phrase {history if known else kind} {min(size, 2)}",
+                f"phrase {_history(*tally) if known else kind} {size > 1}",
                 f"listed {kind} {key in self.products.brands}",
                 f"place {kind} {min(first, 2)} {size} {words[after + 1] in 'nd$'}",
                 f"first {known} {size > 1} {words[first + 1]}",
@@ -87,30 +94,14 @@ class BrandRanker:
                 f"after {words[after + 1]}",
                 f"word before {keys[first]}",
                 f"word after {keys[after + 1]}",
-                f"last word {size > 1} {keys[after]}",
                 f"first word {size > 1} {keys[first + 1]}",
+                f"last word {size > 1} {keys[after]}",
                 f"letters {known} {size > 1} {min(len(key), 6)} {key.isascii()}",
             ]
             yield phrase, [*features, RULES_CHOICE] if chosen else features
 
-    def _may_be_new(self, scan: Scan, phrase: Phrase) -> bool:
-        """A phrase that no label or lexicon names is a guess, which a dish or a tool does not get."""
-        tokens = scan.printed[phrase.first : phrase.after]
-        guessable = scan.grocery or scan.category not in self.products.not_groceries
-        return guessable and len(tokens) <= _LONGEST_NEW_BRAND and all(token.kind == "w" for token in tokens)
-
-    def _resembles_known(self, key: str) -> bool:
-        return self._near(key) is not None
-
-    def _word(self, key: str, own: Container[int] | None, place: int) -> str:
-        tally = self.brands.words.get(key, _UNSEEN)
-        if own is not None:
-            tally = _without(tally, place in own)
-        return _history(*tally) + "p" * (key in self.products.words)
-
-
-def _is_exactly(places: Container[int], first: int, after: int) -> bool:
-    return first in places and after - 1 in places and first - 1 not in places and after not in places
+    def _history_of(self, token: Token, tally: Tally) -> str:
+        return _history(*tally) + " plain" * (token.key in self.products.words) if token.kind == "w" else token.kind
 
 
 def _without(tally: Tally, is_brand: bool) -> Tally:

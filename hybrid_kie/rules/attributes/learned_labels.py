@@ -9,6 +9,7 @@ from hybrid_kie.lexicon.profile import Weights
 from hybrid_kie.rules.attributes.scan import Scan
 
 _MOST_WORDS = 40
+_NEGLIGIBLE = 0.015
 
 
 def cues(scan: Scan) -> list[str]:
@@ -55,4 +56,4 @@ class Labeller:
         for feature in features(cue):
             for label, weight in self._by_feature.get(feature, ()):
                 votes[label] += weight
-        return list(votes.items())
+        return [(label, weight) for label, weight in votes.items() if abs(weight) > _NEGLIGIBLE]

@@ -30,7 +30,7 @@ _COUNTS = [
 ]
 _MOST_TOKENS = 200
 _LARGEST_COUNT = 5000
-_LARGEST_COIN = 15
+_LARGEST_COIN = 10
 """Up to here, a number before a sign that is both a unit and a currency is a price."""
 
 
@@ -51,10 +51,11 @@ class Measures:
     def find(self, tokens: list[Token], grocery: bool) -> tuple[Measure | None, Measure | None]:
         """The weight and the count. Their tokens are marked as explained."""
         tokens = tokens[:_MOST_TOKENS]
-        if not any(token.value for token in tokens):
+        if not any(token.value or token.kind == "u" for token in tokens):
             return None, None
         self._settle_kinds(tokens, grocery)
-        weight = next(self._weights(tokens), None)
+        _drop_codes(tokens)
+        weight = next(self._weights(tokens), None) or (self._one_litre(tokens) if grocery else None)
         count = next(self._packs(tokens), None)
         for token, following in pairwise(tokens):
             if token.kind == "W" or (token.kind in "nd" and following.kind in "uc" and "." not in token.key[-3:-2]):
@@ -68,7 +69,7 @@ class Measures:
                 continue
             glued = number.end == word.start or not word.key.isascii()
             if term := self._units.get(word.key):
-                is_price = number.value <= _LARGEST_COIN or number.key[-3:-2] == "."
+                is_price = number.value <= _LARGEST_COIN if number.kind == "n" else number.key[-3:-2] == "."
                 currency = self.products.currencies.get(word.key)
                 if currency and currency.spelling.isalpha() and is_price:
                     word.kind = "$"
@@ -79,7 +80,7 @@ class Measures:
             elif grocery and glued and not word.reading.known:
                 if number.value > 100 and word.key in self._cut_units:
                     word.kind = "u"
-                elif number.value <= 100 and word.key in self._cut_counts:
+                elif number.value <= 100 and word.key in self._cut_counts and len(word.key) > word.key.isascii():
                     word.kind = "c"
 
     def _weights(self, tokens: list[Token]) -> Iterator[Measure]:
@@ -101,6 +102,14 @@ class Measures:
                         token.kind = "W"
                     yield Measure(value, (amounts[0].start, amounts[-1].end), term.name, (unit.start, unit.end))
 
+    def _one_litre(self, tokens: list[Token]) -> Measure | None:
+        """A bare "litre" is a bottle's size, whereas a bare "kilo" says how the goods are priced."""
+        for before, unit in pairwise(tokens):
+            term = self._units.get(unit.key)
+            if term and term.name == "l" and before.kind == "w" and len(unit.key) > 2:
+                return Measure(Decimal(1), (unit.start, unit.end), "l", (unit.start, unit.end))
+        return None
+
     def _amount(self, token: Token, unit: str) -> Decimal:
         """1.500 is one and a half in kilograms, but fifteen hundred in grams."""
         conversion = self.products.conversions.get(unit)
@@ -120,6 +129,13 @@ class Measures:
                     for token in tokens[match.start() : match.end()]:
                         token.kind = "_" if token.kind in "nx+/" else token.kind
                     yield Measure(value, (numbers[0].start, numbers[-1].end))
+
+
+def _drop_codes(tokens: list[Token]) -> None:
+    """A whole number with a Latin word glued behind it, such as 48mm or 2pin, is neither a weight nor a count."""
+    for number, word in pairwise(tokens):
+        if number.kind + word.kind == "nw" and number.end == word.start and word.key.isascii():
+            number.kind = "w"
 
 
 def _may_follow_unit(amount: Token, unit: Token, term: Term) -> bool:

@@ -43,7 +43,10 @@ class ItemParser:
         read = self._read(scan)
         found = {field: value for field, (value, _) in read.items()}
         spans = {field: span for field, (_, span) in read.items()}
-        found |= {"category": scan.category, "expanded_name": words.expand(scan.text, scan.tokens, scan.brand) or None}
+        found |= {
+            "category": scan.category,
+            "expanded_name": words.expand(scan.text, scan.tokens, scan.brand, scan.grocery) or None,
+        }
         if self._labellers:
             line_cues = cues(scan)
             for field, labeller in self._labellers.items():

@@ -27,7 +27,7 @@ class Reading(NamedTuple):
     completion: str | None = None
     """The same, but only where a till would cut a word off: at the name's end or at a dot."""
     loose: bool = False
-    """It only resembles the listed word."""
+    """It only resembles the listed word, or is too short to be sure of."""
 
 
 class NearKeys:
@@ -70,7 +70,7 @@ class Speller:
     def _read(self, key: str) -> Reading:
         products = self.products
         if short := products.abbreviations.get(key):
-            return Reading(key_of(short.name), correction=short.name)
+            return Reading(key_of(short.name), correction=short.name, loose=len(key) < 3)
         if key in self.listed or key in products.links:
             return Reading(key)
         if not 2 < len(key) <= _LONGEST_WORD:
@@ -90,7 +90,8 @@ class Speller:
         if near := self._near.nearest(key):
             # Short words and endings one edit apart are other words, as batter and butter are.
             sure = len(key) > 7 and key.isascii() and key[-2:] == near[-2:] and key[0] == near[0]
-            if sure or not key.isascii() or (near in products.brands and key[0] == near[0]):
+            sure &= near not in products.brands
+            if sure or not key.isascii() or (near in products.brands and key[0] == near[0] and len(key) > 6):
                 return Reading(near, correction=self._terms[near].spelling if sure else None, loose=not sure)
         # A compound is what its last part is: Bergkäse.
         last_parts = (key[start:] for start in range(4, len(key) - 3))

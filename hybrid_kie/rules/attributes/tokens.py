@@ -80,6 +80,8 @@ class Tokeniser:
             if count > 1 or token.kind == "w":
                 token = Token("w", key, token.start, printed[index + count - 1].end, self.speller.read(key))
                 self._classify(token)
+                if self._lacks_its_ampersand(token):
+                    token.reading = _NOTHING
             tokens.append(token)
             index += count
         return tokens
@@ -111,6 +113,11 @@ class Tokeniser:
                 continue
             longest = count, key
         return longest
+
+    def _lacks_its_ampersand(self, token: Token) -> bool:
+        """M&M is a brand, MM is not."""
+        brand = self.products.brands.get(token.key) if token.end - token.start < 4 else None
+        return bool(brand and "&" in brand.spelling and token.end - token.start == len(token.key))
 
     def _classify(self, token: Token) -> None:
         products, key = self.products, token.key

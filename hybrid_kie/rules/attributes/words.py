@@ -21,24 +21,27 @@ def is_grocery(products: Products, tokens: list[Token]) -> bool:
 
 
 def find_brand(products: Products, tokens: list[Token], packed: bool) -> tuple[Token, Term] | None:
-    """The first listed brand. A doubtful one needs a product of its kind beside it, or the weight of a pack."""
-    supported = None
-    for token in tokens:
-        brand = products.brands.get(token.reading.key) if token.kind == "w" else None
-        if not brand:
-            continue
-        plain_word = token.reading.key in products.words or token.reading.key in products.sizes
-        if not (brand.doubtful or token.reading.loose or plain_word):
+    """The first listed brand; failing that, the first doubtful one that the rest of the line supports."""
+    listed = [(t, brand) for t in tokens if t.kind == "w" and (brand := products.brands.get(t.reading.key))]
+    for token, brand in listed:
+        if not (brand.doubtful or token.reading.loose or _is_plain(products, token)):
             return token, brand
-        named = {term.name for other, term in product_words(products, tokens) if other is not token}
-        groceries = named - products.not_groceries
-        if plain_word and (token is not tokens[0] or token.reading.loose):
-            continue
-        if brand.remark in named or (
-            packed and groceries and not plain_word and (len(token.key) > 5 or not token.reading.loose)
-        ):
-            supported = supported or (token, brand)
-    return supported
+    return next((pair for pair in listed if _is_supported(products, *pair, tokens, packed)), None)
+
+
+def _is_plain(products: Products, token: Token) -> bool:
+    return token.reading.key in products.words or token.reading.key in products.sizes
+
+
+def _is_supported(products: Products, token: Token, brand: Term, tokens: list[Token], packed: bool) -> bool:
+    """A product of the brand's own kind supports it, and for most spellings so does any packed grocery."""
+    named = {term.name for other, term in product_words(products, tokens) if other is not token}
+    groceries, loose = bool(named - products.not_groceries), token.reading.loose
+    if _is_plain(products, token):
+        return token is tokens[0] and not loose and brand.remark in named
+    if token.reading.correction:  # a shop's initials for its own brand
+        return token is tokens[0] and groceries
+    return brand.remark in named or (packed and groceries and (len(token.key) > 5 or not loose))
 
 
 def brand_as_printed(name: str, brand: tuple[Token, Term] | None) -> tuple[str, tuple[int, int]] | None:
@@ -70,13 +73,14 @@ def find_term(terms: Mapping[str, Term], tokens: list[Token], grocery: bool) -> 
     return None
 
 
-def expand(name: str, tokens: list[Token], brand: tuple[Token, Term] | None) -> str:
+def expand(name: str, tokens: list[Token], brand: tuple[Token, Term] | None, grocery: bool) -> str:
     """The name with short forms written out and misreads corrected. One in capitals then turns to small letters."""
     changes: dict[tuple[int, int], str] = {}
     for token in tokens:
         cut_off = token.end == len(name) or name[token.end] == "."
-        if token.kind == "w" and (word := token.reading.correction or (cut_off and token.reading.completion)):
-            titled = name[token.start : token.end].istitle() and not name.isupper()
+        sure = token.kind == "w" and (grocery or not token.reading.loose)
+        if sure and (word := token.reading.correction or (cut_off and token.reading.completion)):
+            titled = name[token.start].isupper() and not name.isupper()
             end = token.end + (name[token.end : token.end + 2].rstrip() == ".")
             changes[token.start, end] = word[0].upper() + word[1:] if titled else word
     if not changes:
