@@ -33,9 +33,7 @@ def main() -> None:
         write_large_lexicon(large := Path(folder, "brands.txt"))
         cases = {"shipped lexicons": ([], None), "100,000 more brands": ([large], None)}
         cases |= {"a profile": ([], options.profile)} if options.profile else {}
-        print(
-            f"| {len(lines):,} lines with | seconds to load | lines a second | whole command, seconds |\n|---|---|---|---|"
-        )
+        print(f"| {len(lines):,} lines with | load, s | lines a second | whole command, s |\n|---|---|---|---|")
         for name, (lexicons, profile) in cases.items():
             start = time.perf_counter()
             extractor = Extractor(llm="off", lexicons=lexicons, profile=profile)

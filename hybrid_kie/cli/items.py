@@ -47,11 +47,15 @@ def items(
         if output is None and sys.stdout.isatty():
             Console().print(_table(list(parsed)))
             return
-        with writing(output, [file], "base_unit", lambda line: _table([line])) as write:
+        with writing(output, [file], "base_unit", _row) as write:
             for line in parsed:
                 write(line)
     if output:
         say(f"Wrote {len(lines):,} items to {output}")
+
+
+def _row(line: Item) -> Table:
+    return _table([line])
 
 
 def _table(lines: Sequence[Item]) -> Table:

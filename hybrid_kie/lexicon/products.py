@@ -11,7 +11,7 @@ from hybrid_kie.lexicon.files import SHIPPED, Entry, read_sections
 from hybrid_kie.lexicon.folding import normalise
 
 SECTIONS = frozenset(
-    {"brands", "categories", "words", "abbreviations", "affixes", "ranks", "not groceries"}
+    {"brands", "categories", "words", "abbreviations", "affixes", "ranks", "not groceries", "liquids"}
     | {"units", "conversions", "counts", "packs", "sizes", "numbers", "links"}
 )
 """Two take a remark after a colon: `[brands: dairy]` and `[categories: product first]`."""
@@ -59,6 +59,7 @@ class Products:
         self.ranks = {category: _number(e, e.name) for e in sections["ranks"] for category in e.spellings}
         self.conversions = {entry.name: _conversion(entry) for entry in sections["conversions"]}
         self.not_groceries = {entry.name for entry in sections["not groceries"]}
+        self.liquids = {entry.name for entry in sections["liquids"]}
         self.articles, self.prefixes, self.endings = (
             [key_of(affix) for entry in sections["affixes"] if entry.name == kind for affix in entry.spellings]
             for kind in ("articles", "prefixes", "endings")

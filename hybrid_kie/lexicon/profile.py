@@ -74,10 +74,10 @@ class Profile(BaseModel):
         if version != VERSION:
             raise SettingsError(f"{folder} is a profile of version {version}, not {VERSION}: learn it again")
         parts = {}
-        for name, field in cls.model_fields.items():
+        for name in cls.model_fields:
             file = folder / f"{name}.json"
             try:
-                parts[name] = TypeAdapter(field.annotation).validate_json(file.read_bytes())
+                parts[name] = TypeAdapter(Profile.__annotations__[name]).validate_json(file.read_bytes())
             except OSError as error:
                 raise SettingsError(f"{file}: {error.strerror}") from error
             except ValidationError as error:

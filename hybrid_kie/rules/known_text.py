@@ -81,7 +81,8 @@ class PageTop:
         key, read = "".join(words), self.text[start:end]
         word_at = [number for number, word in enumerate(words) for _ in word]
         costs = [0.0] * len(words)
-        for operation, at, read_at in Levenshtein.editops(key, read):
+        for edit in Levenshtein.editops(key, read):
+            operation, at, read_at = edit.tag, edit.src_pos, edit.dest_pos
             meant = "" if operation == "insert" else key[at]
             printed = "" if operation == "delete" else read[read_at]
             excused = self._may_be(start + min(read_at, len(read) - 1), printed, meant)

@@ -6,6 +6,7 @@ Only the page brings a known name or address in: it has to be printed there, but
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from rapidfuzz import fuzz, process
 
@@ -43,9 +44,7 @@ def apply_profile(document: Document, extraction: Extraction[Receipt], profile: 
 def _head_lines(document: Document, extraction: Extraction[Receipt]) -> list[int]:
     """The first lines, down to the first item, without the buyer's."""
     places = {name: (evidence.page, evidence.line) for name, evidence in extraction.evidence.items()}
-    head = document.places[:_HEAD_LINES]
-    if places.get("items.0.total") in head:
-        head = head[: head.index(places["items.0.total"])]
+    head = takewhile(lambda place: place != places.get("items.0.total"), document.places[:_HEAD_LINES])
     return [index for index, place in enumerate(head) if place != places.get("buyer")]
 
 

@@ -13,12 +13,12 @@ _LARGEST = Decimal("1e15")
 
 
 def base_price(
-    item: Item, conversions: Mapping[str, Conversion]
+    item: Item, conversions: Mapping[str, Conversion], liquid: bool
 ) -> tuple[Decimal, Literal["kg", "l", "piece"]] | tuple[None, None]:
     """After the item's own discount. None without a price, or in a unit that has no conversion."""
     printed = item.total or item.unit_price
     unit = item.quantity_unit or item.weight_unit
-    conversion = conversions.get(unit or "")
+    conversion = (conversions.get(f"fl {unit}") if liquid else None) or conversions.get(unit or "")
     if not printed or (unit and not conversion):
         return None, None
     share_paid = net_total(item) / item.total if item.total else _ONE

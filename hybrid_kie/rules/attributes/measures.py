@@ -56,7 +56,7 @@ class Measures:
         self._settle_kinds(tokens, grocery)
         _drop_codes(tokens)
         weight = next(self._weights(tokens), None) or (self._one_litre(tokens) if grocery else None)
-        count = next(self._packs(tokens), None)
+        count = next(self._packs(tokens), None) or _dozens(tokens)
         for token, following in pairwise(tokens):
             if token.kind == "W" or (token.kind in "nd" and following.kind in "uc" and "." not in token.key[-3:-2]):
                 token.kind = "_"
@@ -129,6 +129,19 @@ class Measures:
                     for token in tokens[match.start() : match.end()]:
                         token.kind = "_" if token.kind in "nx+/" else token.kind
                     yield Measure(value, (numbers[0].start, numbers[-1].end))
+
+
+def _dozens(tokens: list[Token]) -> Measure | None:
+    """A number word for a whole pack, perhaps after a factor: "dozen", "half dozen", "2 dozen"."""
+    for index, token in enumerate(tokens):
+        if token.kind == "h" and token.value > 2:
+            factor = tokens[index - 1] if index and tokens[index - 1].kind in "nh" else None
+            if not factor:
+                return Measure(token.value, (token.start, token.end))
+            factor.kind = "_"
+            if 1 <= (count := token.value * factor.value) <= _LARGEST_COUNT:
+                return Measure(count, (factor.start, token.end))
+    return None
 
 
 def _drop_codes(tokens: list[Token]) -> None:

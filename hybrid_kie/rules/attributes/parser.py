@@ -53,7 +53,8 @@ class ItemParser:
                 found[field] = labeller.label(line_cues)
                 spans.pop(field, None)
         item = item.model_copy(update=found)
-        item.base_price, item.base_unit = base_price(item, self.products.conversions)
+        liquid = scan.category in self.products.liquids
+        item.base_price, item.base_unit = base_price(item, self.products.conversions, liquid)
         return item, spans
 
     def _read(self, scan: Scan) -> dict[str, tuple[Any, tuple[int, int]]]:
@@ -61,8 +62,8 @@ class ItemParser:
         read: dict[str, tuple[Any, tuple[int, int]]] = {}
         if weight := scan.weight:
             read |= {"weight": (weight.value, weight.span), "weight_unit": (weight.unit, weight.unit_span)}
-        if scan.count:
-            read["pack_units"] = int(scan.count.value), scan.count.span
+        if scan.pack_units:
+            read["pack_units"] = int(scan.pack_units.value), scan.pack_units.span
         if brand := self._ranker.choose(scan) if self._ranker else words.brand_as_printed(scan.text, scan.brand):
             read["brand"] = brand
         start, end = brand[1] if brand else (0, 0)

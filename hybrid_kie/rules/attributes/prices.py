@@ -9,11 +9,12 @@ from hybrid_kie.checks.equations import multiplies
 from hybrid_kie.rules.amounts import number_readings
 from hybrid_kie.rules.attributes.measures import Measure
 from hybrid_kie.rules.attributes.scan import Scan
-from hybrid_kie.rules.attributes.tokens import Token
+from hybrid_kie.rules.attributes.tokens import Token, kinds
 
 _MOST_NUMBERS = 5
 _LARGEST_QUANTITY = 99
 _CENTS = re.compile(r"[.,]\d\d$")
+_SIGNS = ("$", "x", "@")
 _MINUS = re.compile(r"(?<![\w-])-[$€£¥]?$")
 
 
@@ -27,6 +28,7 @@ class Number(NamedTuple):
     """How much it looks like money, from 0 to 2."""
     whole: bool
     unit: str | None = None
+    """Of a quantity, or the one that a price is for."""
     times: bool = False
     """A times sign or an @ stands beside it."""
     each: bool = False
@@ -35,16 +37,18 @@ class Number(NamedTuple):
     """It is the pack's weight or count, unless arithmetic shows it to be the quantity."""
 
 
+Roles = dict[str, tuple[Number, Decimal]]
+
+
 def split_prices(scan: Scan) -> tuple[str, dict[str, Any]]:
     """The name, and the fields that the rest of the line gives."""
     text, tokens = scan.text, scan.tokens
     free = [number for index in range(len(tokens)) if (number := _free_number(text, tokens, index))]
     free = sorted(sorted(free, key=lambda number: number.money)[-_MOST_NUMBERS:], key=lambda number: number.start)
-    measures = [_as_number(measure, tokens) for measure in (scan.weight, scan.count) if measure]
-    roles = _by_arithmetic(free, measures) or _by_looks(free, measures, tokens)
+    measures = [_as_number(measure, tokens) for measure in (scan.weight, scan.pack_units) if measure]
+    roles = _by_arithmetic(free, measures) or _by_looks(free, tokens)
     fields: dict[str, Any] = {field: value for field, (_, value) in roles.items()}
-    if "quantity" in roles:
-        fields["quantity_unit"] = roles["quantity"][0].unit
+    fields["quantity_unit"] = next((number.unit for number, _ in roles.values() if number.unit), None)
     spans = [(number.start, number.end) for number, _ in roles.values()]
     spans += [(number.start, number.end) for number in free if roles and number.money >= 1]
     if code := next((token for token in tokens if token.kind == "k" and token.key.isdecimal()), None):
@@ -62,9 +66,6 @@ def _without(scan: Scan, spans: list[tuple[int, int]]) -> str:
     for start, end in spans:
         characters[start:end] = " " * (end - start)
     return " ".join("".join(characters).split()).strip(" -–,;:|=@*×/")
-
-
-Roles = dict[str, tuple[Number, Decimal]]
 
 
 def _by_arithmetic(free: list[Number], measures: list[Number]) -> Roles:
@@ -90,7 +91,7 @@ def _as_quantity(number: Number, quantity: Decimal, price: Decimal) -> float:
     return for_it - number.money - number.measure / 2 - 3 * (quantity > _LARGEST_QUANTITY)
 
 
-def _by_looks(free: list[Number], measures: list[Number], tokens: list[Token]) -> Roles:
+def _by_looks(free: list[Number], tokens: list[Token]) -> Roles:
     """Without three numbers that multiply: amounts by their form and order, and a quantity by its place."""
     amounts = [number for number in free if number.money >= 1 and number.values[0]]
     others = [number for number in free if number.money < 1 and 0 < number.values[0] <= _LARGEST_QUANTITY]
@@ -110,10 +111,8 @@ def _by_looks(free: list[Number], measures: list[Number], tokens: list[Token]) -
         return roles
     first, last = amounts[0], amounts[-1]
     if first is not last:
-        weighed = next((number for number in measures if number.unit), None) if first.each else None
         price, total = (first, last) if first.each else sorted((first, last), key=lambda n: abs(n.values[0]))
-        roles |= {"unit_price": (price, price.values[0]), "total": (total, total.values[0])}
-        return roles | ({"quantity": (weighed, weighed.values[0])} if weighed else {})
+        return roles | {"unit_price": (price, price.values[0]), "total": (total, total.values[0])}
     if not first.each:
         roles["total"] = first, first.values[0]
     if first.each or "quantity" not in roles or roles["quantity"][1] == 1:
@@ -122,52 +121,38 @@ def _by_looks(free: list[Number], measures: list[Number], tokens: list[Token]) -
 
 
 def _free_number(text: str, tokens: list[Token], index: int) -> Number | None:
+    """A number that is neither a measure nor a part of a word."""
     token = tokens[index]
     if token.kind not in "nd":
         return None
     before, after = tokens[max(index - 1, 0) : index], tokens[index + 1 : index + 3]
-    left, right = "".join(t.kind for t in before), "".join(t.kind for t in after)
-    start, end = token.start, token.end
-    cents = bool(_CENTS.search(token.key))
-    marked = left == "$" or right.startswith("$")
-    glued = any(other.kind == "w" and (other.end == start or other.start == end) for other in before + after[:1])
+    left, right = kinds(before), kinds(after)
+    cents, marked = bool(_CENTS.search(token.key)), "$" in (left, right[:1])
+    glued = any(t.kind == "w" and (t.end == token.start or t.start == token.end) for t in before + after[:1])
     if glued and not (marked or cents):
         return None
-    if left in ("$", "x", "@"):
-        start = before[0].start
-    if right[:1] in ("$", "x", "@"):
-        end = after[0].end
-    if per_unit := right in ("/u", "/c"):
-        end = after[1].end
-    values = [value for value, _ in number_readings(token.key, 0 if "," in token.key[-4:-3] else 2)]
-    if minus := cents and _MINUS.search(text, max(token.start - 2, 0), token.start):
-        start = minus.start()
-    elif minus := cents and text[token.end :].strip() == "-":
-        end = len(text)
-    # One decimal or three may be a size or a weighing, but not with ten or more before the point.
-    money = (
-        2
-        if marked
-        else 1.5
-        if cents
-        else 1
-        if token.kind == "d" and abs(values[0]) >= 10
-        else 0.2 * (token.kind == "d")
-    )
-    return Number(
-        values=tuple(-value for value in values) if minus else tuple(values),
-        start=start,
-        end=end,
-        money=money,
-        whole=token.kind == "n",
-        times=(left == "x" and index == len(tokens) - 1) or (right[:1] in ("x", "@") and right != "xn"),
-        each=left == "@" or per_unit,
-    )
+    per_unit = right in ("/u", "/c")
+    start = before[0].start if left in _SIGNS else token.start
+    end = after[1].end if per_unit else after[0].end if right[:1] in _SIGNS else token.end
+    values = [value for value, _ in number_readings(token.key, 0 if token.key[-4:-3] == "," else 2)]
+    if not values:
+        return None
+    # One decimal or three may be a size or a weighing, but hardly with ten or more before the point.
+    money = 2 if marked else 1.5 if cents else 0 if token.kind == "n" else 1 if values[0] >= 10 else 0.2
+    minus = _MINUS.search(text, max(token.start - 2, 0), token.start)
+    if cents and (minus or text[token.end : token.end + 2] == "-"):
+        start, values = min(start, minus.start()) if minus else start, [-value for value in values]
+    times = (left == "x" and not after) or (right[:1] in ("x", "@") and right != "xn")
+    unit = after[1].unit if per_unit else None
+    return Number(tuple(values), start, end, money, token.kind == "n", unit, times, each=left == "@" or per_unit)
 
 
 def _as_number(measure: Measure, tokens: list[Token]) -> Number:
     start, end = measure.span
+    before = next((token for token in reversed(tokens) if token.end <= start), None)
     following = next((token for token in tokens if token.start >= end), None)
+    if before and before.kind == "_" and before.key in ("", "x"):
+        start = before.start
     if measure.unit:
         start, end = min(start, measure.unit_span[0]), max(end, measure.unit_span[1])
     elif following and following.kind == "c":

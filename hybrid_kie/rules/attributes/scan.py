@@ -17,7 +17,7 @@ class Scan(NamedTuple):
     """With listed phrases joined."""
     grocery: bool
     weight: Measure | None
-    count: Measure | None
+    pack_units: Measure | None
     brand: tuple[Token, Term] | None
     category: str | None
 

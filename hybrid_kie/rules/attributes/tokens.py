@@ -37,6 +37,7 @@ class Token:
     end: int
     reading: Reading = _NOTHING
     value: Decimal = Decimal(0)
+    unit: str | None = None
 
 
 class Tokeniser:
@@ -128,7 +129,7 @@ class Tokeniser:
         elif currency and dotted and not currency.spelling.isalpha():  # ج.م is money, جم a weight
             token.kind = "$"
         elif key in products.units:
-            token.kind = "u"
+            token.kind, token.unit = "u", products.units[key].name
         elif key in products.counts:
             token.kind = "c"
         elif currency and currency.spelling.isalpha():
