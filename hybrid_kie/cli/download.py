@@ -4,7 +4,7 @@ from hybrid_kie.cli.console import reporting_errors, say
 from hybrid_kie.cli.llm_options import Model
 
 
-def download(model: Model = None) -> None:  # type: ignore[valid-type]
+def download(model: Model = None) -> None:
     """Fetch the language model ahead of offline use."""
     from hybrid_kie import llm
 

@@ -13,7 +13,7 @@ from hybrid_kie.lexicon.folding import normalise
 from hybrid_kie.llm.answers import leaves, spell, written
 from hybrid_kie.llm.printed import Printed
 from hybrid_kie.llm.settings import LlmSettings
-from hybrid_kie.llm.shape import Shape, shape_of
+from hybrid_kie.llm.shape import Shape, shape_of, with_labels
 from hybrid_kie.reading import from_text
 from hybrid_kie.schema import SettingsError
 
@@ -86,9 +86,20 @@ class Pool:
         shape, answer = self.shape, record["answer"]
         if "schema" in record:
             shape = shape_of(record["schema"])
+            shape = shape if self.settings.raw else with_labels(shape)
         elif not self.complete and any(not (f.omissible or name in answer) for name, f in shape.fields.items()):
             shape = shape.only(*(name for name in shape.fields if name in answer))
-        return Example(record["text"], shape, written(shape, answer), written(shape, record.get("hints", answer)))
+        hints = written(shape, record.get("hints", answer))
+        return Example(record["text"], shape, _labelled(shape, written(shape, answer), record["text"]), hints)
+
+
+def _labelled(shape: Shape, answer: Any, text: str) -> Any:
+    if shape.kind == "object":
+        return {name: _labelled(shape.fields[name], value, text) for name, value in answer.items()}
+    if not (shape.labelled and answer):
+        return answer
+    printed = Printed.read(from_text(text))
+    return next(map(printed.labelled, printed.find(shape.kind, answer)), answer)
 
 
 def _outline(text: str) -> str:

@@ -65,8 +65,11 @@ class _Builder:
             return self._free(shape)
         known = [candidate.value for candidate in self.known.get(path, ())]
         if shape.kind != "text":
-            printed = [reading.value for reading in self.printed.readings if reading.kind == shape.kind]
-            return self._one_of(_within_limits(shape, known + printed))
+            readings = [reading for reading in self.printed.readings if reading.kind == shape.kind]
+            values = _within_limits(shape, known + [reading.value for reading in readings])
+            if shape.labelled:
+                values += [self.printed.labelled(reading) for reading in readings if reading.value in values]
+            return self._one_of(values)
         if "pattern" in shape.limits:
             phrases = filter(re.compile(shape.limits["pattern"]).search, self.printed.phrases(_longest(shape)))
             if len(matches := list(islice(phrases, _MOST_MATCHES))) < _MOST_MATCHES:
@@ -74,7 +77,8 @@ class _Builder:
         return self._copied(shape, known)
 
     def _object(self, shape: Shape, path: str) -> Constraint:
-        properties, parts = {}, []
+        properties: dict[str, Any] = {}
+        parts: list[str] = []
         for name, child in shape.fields.items():
             schema, lark = self.build(child, below(path, name))
             key = _literal(f"{', ' if parts else '{'}{spell(name)}: ")
@@ -109,11 +113,15 @@ class _Builder:
 
     def _copied(self, shape: Shape, known: list[str]) -> Constraint:
         least, most = max(shape.limits.get("minLength", 1), 1), _longest(shape)
-        chunks = {"substring_chunks": [spell(chunk)[1:-1] for chunk in self.printed.chunks]}
-        stretch = self._rule(f"%regex {spell(chunks)}", terminal=True)
-        trimmed = rf"/[^ ](.*[^ ])?/ & /([^\\]|\\.){{{least},{max(least, most)}}}/"
-        copied = self._rule(f'"\\"" ({stretch} & {trimmed}) "\\""', terminal=True)
-        corrected = self._one_of([value for value in known if value not in self.printed.flat]).lark
+        # A model that may not put a comma between two lines of an address ends the address there instead.
+        ways = [
+            [chunk if chunk == "\n" else spell(chunk)[1:-1] for chunk in self.printed.chunks(joint)]
+            for joint in (" ", ", ")
+        ]
+        stretch = " | ".join(self._rule(f"%regex {spell({'substring_chunks': way})}", terminal=True) for way in ways)
+        trimmed = rf"/[^ ,\n](.*[^ \n])?/ & /([^\\]|\\.){{{least},{max(least, most)}}}/"
+        copied = self._rule(f'"\\"" (({stretch}) & {trimmed}) "\\""', terminal=True)
+        corrected = self._one_of(known).lark
         return Constraint(self._free(shape).schema, f"({copied} | {corrected})" if corrected else copied)
 
     def _free(self, shape: Shape) -> Constraint:

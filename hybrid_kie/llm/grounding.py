@@ -112,7 +112,7 @@ class _Grounder:
         self.used.add(place.key)
         if place.rivals and not self.raw:
             readings = " or ".join(place.rivals)
-            self._fail("date_order", f"{path}: {place.evidence.text} may be {readings}; give a locale to decide.")
+            self._fail("date", f"{path}: {place.evidence.text} may be {readings}; give a locale to decide.")
             return None
         by = "llm" if place.evidence.by == "rule" else place.evidence.by
         evidence = place.evidence.model_copy(update={"by": by, "confidence": round(confidence, 3)})

@@ -24,7 +24,7 @@ def item_shape(products: Products) -> Shape:
     words = {"weight_unit": products.units, "pack": products.packs, "size": products.sizes}
     return shape.changed(
         **{
-            name: Shape("choice", choices=tuple(dict.fromkeys(table.values())), inferred=True)
+            name: Shape("choice", choices=tuple(dict.fromkeys(term.name for term in table.values())), inferred=True)
             for name, table in words.items()
         },
         brand=replace(shape.fields["brand"], limits={"maxLength": 40}),

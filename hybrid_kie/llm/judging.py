@@ -14,6 +14,7 @@ from hybrid_kie.rules.attributes import ItemParser
 from hybrid_kie.schema import Check, Document, Extraction
 
 _OWN_CHECKS = ("grounded", "validators")
+_PAST_MENDING = ("date", "date_print", "receipt", "one_receipt")  # doubts about the page itself
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,9 @@ class Judge:
         return Extraction(typed, evidence, placed + (invalid or [valid]))
 
     def worth_a_retry(self, extraction: Extraction[Any], asked: Shape) -> list[Check]:
-        """The failed checks that another answer could mend. None can tell an undecided day from its month."""
+        """The failed checks that another answer could mend."""
         figures = asked.fields.keys() & receipts.FIGURES
-        failed = (check for check in extraction.checks if not check.passed and not check.name.startswith("date"))
+        failed = (check for check in extraction.checks if not check.passed and check.name not in _PAST_MENDING)
         return [check for check in failed if figures or check.name in _OWN_CHECKS]
 
 

@@ -1,6 +1,5 @@
 """What a document, or a part of one, prints: the only things that a grounded value may be."""
 
-import datetime
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +12,8 @@ from rapidfuzz import fuzz
 from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.lexicon.vocabulary import Vocabulary
 from hybrid_kie.llm.shape import Kind
-from hybrid_kie.rules.dates import Order, PrintedDate
+from hybrid_kie.rules.dates import Order, calendar_of
+from hybrid_kie.rules.fields.when import dates_on
 from hybrid_kie.rules.region import find_region, parse_locale
 from hybrid_kie.rules.scan import Scan, printed_amounts, scan_lines
 from hybrid_kie.schema import Document, Span
@@ -23,6 +23,8 @@ PART_CHARS = 4000
 _WORD = re.compile(r"[^\W\d]{1,60}|\d{1,60}|\S")
 _CONTROLS = dict.fromkeys([*range(32), 127, *range(0xD800, 0xE000)], " ")
 _NEAR_ENOUGH = 90
+_LABEL = re.compile(r"\(?[^\W\d](?:[^\W\d]|[ ./#-]){1,20}:")
+_LABEL_WORDS = 8
 
 
 class Reading(NamedTuple):
@@ -72,10 +74,17 @@ class Printed:
         """The same on one line, which is how a value that runs over several is spelt."""
         return self.text.replace("\n", " ")
 
-    @cached_property
-    def chunks(self) -> list[str]:
-        """`flat`, cut where a copied value may start or end."""
-        return [piece for word, gap in zip(*self._spelt, strict=True) for piece in (" " * len(gap), word) if piece]
+    def chunks(self, joint: str) -> list[str]:
+        """The text, cut where a copied value may start or end, with `joint` after each line that ends in a word.
+
+        A line that opens with a label starts another field, so the break before it stays, and no value crosses it.
+        """
+        chunks = [""]
+        for span, word, gap in zip(self.words, *self._spelt, strict=True):
+            if gap == "\n" and not _LABEL.match(self.document.lines[span.line].text, span.start):
+                gap = joint if chunks[-1].isalnum() else " "
+            chunks += [gap, word]
+        return list(filter(None, chunks))
 
     @cached_property
     def _edges(self) -> tuple[list[int], list[int]]:
@@ -98,15 +107,26 @@ class Printed:
     def find(self, kind: Kind, value: str) -> list[Reading]:
         """Each place that prints the value. Text that is nearly right gets the page's own spelling."""
         if kind != "text":
-            return [r for r in self.readings if r.kind == kind and same_value(kind, r.value, value)]
+            found = [r for r in self.readings if r.kind == kind and same_value(kind, r.value, value.rpartition(" ")[2])]
+            return [reading for reading in found if " " in value and self.labelled(reading) == value] or found
         starts, ends = self._edges
         value = " ".join(value.split())
-        stretches = [match.span() for match in re.finditer(re.escape(value), self.flat)] if value else []
+        pattern = ",? ".join(map(re.escape, value.split(", ")))  # models like a comma where a line ends
+        stretches = [match.span() for match in re.finditer(pattern, self.flat)] if value else []
         whole = [(start, end) for start, end in stretches if start in starts and end in ends]
         if not whole and 3 < len(value) <= len(self.flat):
             near = fuzz.partial_ratio_alignment(fold(value), fold(self.flat), score_cutoff=_NEAR_ENOUGH)
             whole = [(near.dest_start, near.dest_end)] if near else []
         return [self._stretch(bisect_right(ends, start), bisect_left(starts, end) - 1) for start, end in whole]
+
+    def labelled(self, reading: Reading) -> str:
+        """The number after the words that lead up to it, on its line or alone on the line above."""
+        line, start, _ = reading.spans[0]
+        lines = self.document.lines
+        label = lines[line].text[:start].rstrip("-")
+        if line and not any(map(str.isalpha, label)) and not any(map(str.isdecimal, lines[line - 1].text)):
+            label = f"{lines[line - 1].text} {label}"
+        return " ".join([*label.translate(_CONTROLS).split()[-_LABEL_WORDS:], reading.value])
 
     def _stretch(self, first: int, last: int) -> Reading:
         spans: dict[int, Span] = {}
@@ -152,21 +172,11 @@ def _numbers(document: Document, scans: list[Scan]) -> Iterator[Reading]:
 
 
 def _moments(scans: list[Scan], order: Order | None) -> Iterator[Reading]:
-    only_orders = {next(iter(d.readings)) for scan in scans for d in scan.dates if d.separator and len(d.readings) == 1}
-    if order is None and len(only_orders - {"ymd"}) == 1:
-        [order] = only_orders - {"ymd"}
     for scan in scans:
-        times = [(time.isoformat(), scan.span(start, end)) for time, start, end in scan.times]
-        yield from (Reading("time", time, (span,)) for time, span in times)
-        for date in scan.dates:
-            days = tuple(day.isoformat() for day in _days(date, order))
-            span, rivals = scan.span(date.start, date.end), days if len(days) > 1 else ()
-            for day in days:
-                yield Reading("date", day, (span,), rivals)
-                yield from (Reading("date-time", f"{day}T{time}", (span, at), rivals) for time, at in times[:4])
-
-
-def _days(date: PrintedDate, order: Order | None) -> list[datetime.date]:
-    if order in date.readings:
-        return [date.readings[order]]
-    return sorted({day for way, day in date.readings.items() if way != "ymd"} or set(date.readings.values()))
+        yield from (Reading("time", time.isoformat(), (scan.span(start, end),)) for time, start, end in scan.times)
+    for scan, date, days in dates_on(scans, calendar_of(Vocabulary.load()), order):
+        span, rivals = scan.span(date.start, date.end), tuple(map(str, days)) if len(days) > 1 else ()
+        for day in days:
+            yield Reading("date", str(day), (span,), rivals)
+            for time, start, end in scan.times[:4]:
+                yield Reading("date-time", f"{day}T{time}", (span, scan.span(start, end)), rivals)

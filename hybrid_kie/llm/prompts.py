@@ -90,5 +90,6 @@ def _fields(shape: Shape, depth: int) -> Iterator[Field]:
         while inner.item:
             inner = inner.item
         kind = " or ".join(map(spell, inner.choices)) or _KINDS.get(inner.kind, inner.kind)
+        kind = "label and number" if inner.labelled else kind
         yield Field(name, f"list of {kind}" if child.item else kind, child.description, depth)
         yield from _fields(inner, depth + 1)

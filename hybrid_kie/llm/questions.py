@@ -1,34 +1,53 @@
 """The narrow questions of `auto`: a choice among the rules' candidates, over only the lines that matter."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from hybrid_kie.llm.asking import Asker, Task
+from hybrid_kie.llm.grounding import Found
 from hybrid_kie.llm.printed import Printed
 from hybrid_kie.llm.sheet import Sheet
-from hybrid_kie.schema import Candidate, Document, Extraction
+from hybrid_kie.schema import Candidate, Extraction
 
 
 class Question(NamedTuple):
     field: str
-    is_open: Callable[[Extraction], bool]
+    doubt: float
+    """It is asked where the rules' confidence is below this."""
     sure: float
-    """The probability that the model must give its choice, to overrule the rules."""
+    """The probability that the model must give another candidate, to overrule the rules."""
 
 
-QUESTIONS: list[Question] = []
+QUESTIONS = (Question("merchant", doubt=0.8, sure=0.8),)
+"""Only those that eval/llm_auto.py shows to mend more than they break."""
 
 
-def open_questions(draft: Extraction) -> list[Question]:
-    return [q for q in QUESTIONS if len(draft.candidates.get(q.field, ())) > 1 and q.is_open(draft)]
+def open_questions(questions: Sequence[Question], draft: Extraction) -> list[Question]:
+    return [
+        question
+        for question in questions
+        if len(draft.candidates.get(question.field, ())) > 1
+        and question.field in draft.evidence
+        and draft.evidence[question.field].confidence < question.doubt
+    ]
 
 
-def sheet_for(question: Question, printed: Printed, draft: Extraction) -> Sheet:
-    candidates = [Candidate(str(value), found) for value, found in draft.candidates[question.field][:4]]
-    return Sheet(printed.excerpt(_lines(printed.document, candidates)), choices={question.field: candidates})
-
-
-def _lines(document: Document, candidates: list[Candidate]) -> Iterator[int]:
-    for _, found in candidates:
-        if found.page and found.line:
-            first = document.places.index((found.page, found.line))
-            yield from range(first, first + (found.text or "").count("\n") + 1)
+def overruling(asker: Asker, task: Task, question: Question, printed: Printed, draft: Extraction) -> Found | None:
+    """The model's choice, if it is sure of it and the rules chose otherwise."""
+    document, options, lines = printed.document, {}, set[int]()
+    for candidate in draft.candidates[question.field]:
+        text, page, line = candidate.evidence.text, candidate.evidence.page, candidate.evidence.line
+        if text and page and line:
+            first = document.places.index((page, line))
+            lines.update(range(first, first + text.count("\n") + 2))  # with the line below, for context
+            label = document.lines[first].text.rpartition(text)[0] if task.shape.at(question.field).labelled else ""
+            options[" ".join(f"{label} {candidate.value}".split())] = candidate
+    if len(options) < 2:
+        return None
+    choices = [Candidate(spelt, candidate.evidence) for spelt, candidate in options.items()]
+    [exchange] = asker.ask(task, [Sheet(printed.excerpt(lines), choices={question.field: choices})])
+    choice = exchange.grounded.answer[question.field]
+    if choice is None or choice.value not in options or choice.evidence.confidence < question.sure:
+        return None
+    value = options[choice.value].value
+    return None if value == getattr(draft.receipt, question.field) else Found(str(value), choice.evidence)

@@ -78,9 +78,9 @@ def check_figures(
 ) -> list[Check]:
     """The rules' own verdict on figures that are the rules'. The model's face the arithmetic, and one check more."""
     if all(_figures(receipt, name) == _figures(draft.receipt, name) for name in FIGURES) and draft.checks:
-        return [check for check in draft.checks if not (check.name == "date" and receipt.date)]
+        return list(draft.checks)
     arithmetic = {check.name for check in check_receipt(draft.receipt, draft.evidence)} | {"confirmed"}
-    others = [c for c in draft.checks if c.name not in arithmetic and not (c.name == "date" and receipt.date)]
+    others = [c for c in draft.checks if c.name not in arithmetic]
     checks = check_receipt(receipt, evidence)
     doubt = next(_doubts(document, receipt, evidence, draft.receipt), None)
     return checks + others + ([Check(name="placed", passed=False, message=doubt)] if doubt else [])

@@ -98,7 +98,7 @@ def _annotation(shape: Shape, title: str) -> Any:
         return Literal[shape.choices or None]
     plain: Any = list[_annotation(shape.item, title)] if shape.item else _TYPES[shape.kind]  # type: ignore[misc]
     limits = {_CONSTRAINTS[name]: limit for name, limit in shape.limits.items() if name in _CONSTRAINTS}
-    inferred = {"inferred": True} if shape.inferred else None
+    inferred: Any = {"inferred": True} if shape.inferred else None
     exact = shape.limits.get("format") == "decimal"
     return Annotated[Number if exact else plain, Field(json_schema_extra=inferred, **limits)]
 

@@ -1,5 +1,6 @@
 """A schema as a tree of the kinds of value that a grammar can enforce."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -39,6 +40,8 @@ class Shape:
     default: Any = None
     omissible: bool = False
     """A reply may leave the key out, which is quicker than writing null."""
+    labelled: bool = False
+    """A reply writes the number after its printed label, as in "Total due 9.50"."""
 
     def only(self, *names: str) -> "Shape":
         return replace(self, fields={name: self.fields[name] for name in names})
@@ -60,6 +63,13 @@ def shape_of(schema: dict[str, Any]) -> Shape:
     if shape.kind != "object":
         raise _refusal("type", (), "the top must be an object with properties")
     return shape
+
+
+def with_labels(shape: Shape) -> Shape:
+    """Label the numbers that stand in no list. A small model finds the right words far more often than the digits."""
+    if shape.kind == "object":
+        return shape.changed(**{name: with_labels(child) for name, child in shape.fields.items()})
+    return replace(shape, labelled=shape.kind in ("number", "integer") and not shape.inferred)
 
 
 def _refusal(keyword: str, path: tuple[str, ...], reason: str = "the grammar cannot enforce it") -> SettingsError:
@@ -114,6 +124,8 @@ def _read(node: Any, root: dict[str, Any], path: tuple[str, ...], seen: tuple[st
         return replace(shape, kind=kind)
     if kind != "string":
         raise _refusal("type", path, "every value needs one schema with a type")
+    if shape.inferred and re.search(r"\(\?<?[=!]|\\[1-9bB]", node.get("pattern", "")):
+        raise _refusal("pattern", path, "a grammar cannot look around or refer back")
     return _formatted(shape, node.get("format"), path)
 
 

@@ -22,10 +22,10 @@ from hybrid_kie.llm.models import model_for
 from hybrid_kie.llm.printed import Printed
 from hybrid_kie.llm.prompts import Template, shipped_pool, shipped_template
 from hybrid_kie.llm.protocol import TooLongError
-from hybrid_kie.llm.questions import Question, open_questions, sheet_for
+from hybrid_kie.llm.questions import QUESTIONS, Question, open_questions, overruling
 from hybrid_kie.llm.schemas import model_shape
 from hybrid_kie.llm.settings import LlmSettings
-from hybrid_kie.llm.shape import Shape
+from hybrid_kie.llm.shape import Shape, with_labels
 from hybrid_kie.llm.sheet import Sheet
 from hybrid_kie.rules.attributes import ItemParser
 from hybrid_kie.schema import Document, Extraction, Item, ModelError, Receipt, SettingsError
@@ -45,8 +45,9 @@ class LlmStage:
         *,
         locale: str | None = None,
         parser: ItemParser | None = None,
+        questions: Sequence[Question] = QUESTIONS,
     ) -> None:
-        self.settings, self.schema, self.locale = settings, schema, locale
+        self.settings, self.schema, self.locale, self._questions = settings, schema, locale, questions
         self._examples, self._item_examples, self._given_parser = examples, item_examples, parser
         if settings.mode == "off" and not issubclass(schema, Receipt):
             raise SettingsError("only the language model can fill a schema of your own, so llm cannot be 'off'")
@@ -64,7 +65,7 @@ class LlmStage:
         if draft is None or self.settings.mode == "always":
             return replace(self._fill(asker, self._whole, document, draft), llm=asker.use)
         answer = draft if self.schema is Receipt else self._judge(document, draft).verdict(Grounded({}))
-        if self.settings.mode == "off" or not ((questions := open_questions(draft)) or self._added):
+        if self.settings.mode == "off" or not ((questions := open_questions(self._questions, draft)) or self._added):
             return answer
         try:
             if self._load_error:
@@ -87,13 +88,11 @@ class LlmStage:
         return items.fill_items(Asker(self._model, self.settings), self._item_task, lines, drafts)
 
     def _settle(self, asker: Asker, question: Question, document: Document, draft: Extraction) -> Extraction[Any]:
-        sheet = sheet_for(question, Printed.read(document, self.locale), draft)
-        task = self._task(self._shape.only(question.field), "questions.jsonl")
-        [exchange] = asker.ask(task, [sheet])
-        choice = exchange.grounded.answer[question.field]
-        if choice is None or choice.evidence.confidence < question.sure:
+        task = self._task(with_labels(self._shape.only(question.field)), "questions.jsonl")
+        choice = overruling(asker, task, question, Printed.read(document, self.locale), draft)
+        if choice is None:
             return draft
-        settled = self._judge(document, draft).verdict(exchange.grounded)
+        settled = self._judge(document, draft).verdict(Grounded({question.field: choice}))
         return settled if does_no_worse(settled, draft) else draft
 
     def _fill(self, asker: Asker, task: Task, document: Document, draft: Extraction | None) -> Extraction[Any]:
@@ -139,8 +138,9 @@ class LlmStage:
         if self.schema is Receipt or not issubclass(self.schema, Receipt):
             return None
         names = receipts.added_fields(self.schema)
-        pool = "receipts.jsonl" if "items" in names else "documents.jsonl"
-        return self._task(self._shape.only(*names), pool, self._examples) if names else None
+        if set(names) & Receipt.model_fields.keys():
+            return self._task(self._shape.only(*names), "receipts.jsonl", self._examples)
+        return self._task(with_labels(self._shape.only(*names)), "documents.jsonl", self._examples) if names else None
 
     @cached_property
     def _item_task(self) -> Task:
@@ -148,7 +148,9 @@ class LlmStage:
 
     @cached_property
     def _shape(self) -> Shape:
-        return receipts.receipt_shape(self.schema) if issubclass(self.schema, Receipt) else model_shape(self.schema)
+        if issubclass(self.schema, Receipt):
+            return receipts.receipt_shape(self.schema)
+        return model_shape(self.schema) if self.settings.raw else with_labels(model_shape(self.schema))
 
     @cached_property
     def _parser(self) -> ItemParser:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import torch
 from transformers.cache_utils import Cache, DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 
+_CHUNK = 192  # tokens of a prompt in one pass: more is no quicker, and takes memory
+
 
 class Feed(NamedTuple):
     """One sequence's share of a pass."""
@@ -36,7 +38,7 @@ class Context:
 
     def __init__(self, network: Any) -> None:
         self.network = network
-        self.cache = Cache(layer_class_to_replicate=_RoomyLayer)
+        self.cache: Any = Cache(layer_class_to_replicate=_RoomyLayer)
         self.tokens: list[int] = []
         """What the first slots hold, for the next prompt to reuse."""
 
@@ -46,10 +48,11 @@ class Context:
         kept = shared_length(self.tokens, shared)
         self.tokens = []  # nothing is trusted if a pass fails half-way
         self.keep(kept)
-        if len(prompts) > 1 and kept < len(shared):
-            self.forward([Feed(list(range(kept)), shared[kept:], 1)])
-            return len(shared)
-        return kept
+        slots = list(range(kept))
+        last_pass = _CHUNK if len(prompts) == 1 else 0  # a lone prompt's end goes in with the first guess
+        while len(shared) - len(slots) > last_pass:
+            self.forward([Feed(slots, shared[len(slots) :][:_CHUNK], 1)])
+        return len(slots)
 
     def keep(self, length: int) -> None:
         for layer in self.cache.layers:
@@ -122,7 +125,7 @@ class _RoomyLayer(DynamicLayer):
             held = (self.keys, self.values)
             self.rooms = [new.new_empty(*new.shape[:2], end + 512, new.shape[-1]) for new in (key_states, value_states)]
             for room, old in zip(self.rooms, held, strict=True):
-                if start:
+                if old is not None:
                     room[..., :start, :] = old
             self.is_initialized = True
         for room, new in zip(self.rooms, (key_states, value_states), strict=True):

@@ -4,6 +4,7 @@ Every token is still the one that the network picks under the grammar, so guesse
 """
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import torch
 from llguidance import LLMatcher, LLTokenizer
@@ -31,7 +32,7 @@ class Run:
 
     def propose(self) -> Feed | None:
         """What the network has yet to read, and a guess at what follows. None once the reply is complete."""
-        while not self._is_complete() and (forced := self.matcher.compute_ff_tokens()):
+        while not self._is_complete() and (forced := self._forced(self.matcher)):
             for token in forced:
                 self._write(token, 1.0)
         if self._is_complete():
@@ -43,7 +44,7 @@ class Run:
         """Pick tokens for as long as they agree with the guess, and forget the rest of it."""
         guess = feed.tokens[len(feed.tokens) + 1 - feed.wanted :]
         for scores, guessed in zip(logits, [*guess, None], strict=True):
-            forced = self.matcher.compute_ff_tokens()
+            forced = self._forced(self.matcher)
             token, probability = (forced[0], 1.0) if forced else self._pick(scores)
             self._write(token, probability)
             if token != guessed or self._is_complete():
@@ -59,6 +60,12 @@ class Run:
         if self.matcher.is_error():
             raise ModelError(f"the grammar failed: {self.matcher.get_error().strip().splitlines()[0]}")
         return self.ended or self.matcher.is_stopped()
+
+    def _forced(self, matcher: LLMatcher) -> list[int]:
+        """llguidance reads forced text that spells a special token as that token, so it goes a byte at a time."""
+        tokens = matcher.compute_ff_tokens()
+        plain = list(takewhile(lambda token: not self.vocabulary.is_special_token(token), tokens))
+        return self.vocabulary.tokenize_bytes(matcher.compute_ff_bytes()[:1]) if tokens and not plain else plain
 
     def _write(self, token: int, probability: float) -> None:
         if token in self.ends:
@@ -93,7 +100,7 @@ class Run:
                     following = [ord(char) for char in draft[start + length :][: 2 + length]]
                     trial = self.matcher.deep_copy()
                     if count := trial.try_consume_tokens(following):
-                        return following[:count] + trial.compute_ff_tokens()
+                        return following[:count] + self._forced(trial)
         return []
 
 
