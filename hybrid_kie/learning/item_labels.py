@@ -26,7 +26,7 @@ _CORU = {
 }
 _OURS = {name: name for name in (*_TEXTS, *_NUMBERS, "weight", "weight_unit")}
 FIELDS = {key_of(column): name for column, name in (_CORU | _OURS).items()}
-_AMOUNT = re.compile(r"[$€£]? ?(-?)(\d[\d.,]{0,20}) ?([^\d+/-]{0,20})")
+_AMOUNT = re.compile(r"[$€£]? ?(-?)(\d(?:[\d.,']| (?=\d{3})){0,20}) ?([^\d+/-]{0,20})")
 _NOTHING = {"", "-", "n/a", "#n/a", "null", "none", "nan"}
 
 

@@ -8,14 +8,17 @@ import numpy as np
 
 from hybrid_kie.lexicon.profile import Weights
 
-_PASSES, _MOST_STEPS = 20, 100_000
-_LARGEST_STEP = 0.03
+_PASSES, _MOST_STEPS = 20, 210_000
+_LARGEST_STEP = 0.06
 _RANKER_STEPS, _RANKER_RATE, _RANKER_PULL = 50, 0.7, 1.5
 _SMALLEST_WEIGHT = 0.012
 
 
 def fit_classifier(rows: Sequence[list[str]], labels: Sequence[str]) -> dict[str, Weights]:
-    """Averaged passive-aggressive learning (Crammer et al., 2006), which leaves most weights at zero."""
+    """Averaged passive-aggressive learning (Crammer et al., 2006), which leaves most weights at zero.
+
+    A rare feature takes a larger share of each step, as under tf-idf.
+    """
     names = sorted({"", *labels})
     numbers: dict[str, int] = {}
     examples = [
@@ -23,17 +26,22 @@ def fit_classifier(rows: Sequence[list[str]], labels: Sequence[str]) -> dict[str
         for row, label in zip(rows, labels, strict=True)
         if row
     ]
+    if not examples:
+        return {}
+    rarity = (1 + np.log(len(examples) / np.bincount(np.concatenate([example[0] for example in examples])))) ** 2
+    rarity = (rarity / rarity.mean()).astype(np.float32)
     weights = np.zeros((len(numbers), len(names)), np.float32)
     late = np.zeros_like(weights)  # each step, times the share of the run that had gone by without it
-    shuffle, steps = random.Random(0).shuffle, len(examples) * max(min(_PASSES, _MOST_STEPS // (len(examples) or 1)), 1)
-    for done in range(0, steps, len(examples) or 1):
+    shuffle, steps = random.Random(0).shuffle, len(examples) * max(min(_PASSES, _MOST_STEPS // len(examples)), 1)
+    for done in range(0, steps, len(examples)):
         shuffle(examples)
         for step, (features, counts, label) in enumerate(examples, done):
             scores = counts @ weights.take(features, axis=0)
             own, scores[label] = scores[label], -np.inf
             rival = scores.argmax()
             if (loss := 1 - own + scores[rival]) > 0:
-                change = min(loss / (2 * counts @ counts), _LARGEST_STEP) * counts
+                direction = counts * rarity[features]
+                change = min(loss / (2 * counts @ direction), _LARGEST_STEP) * direction
                 for column, signed in ((label, change), (rival, -change)):
                     weights[features, column] += signed
                     late[features, column] += signed * (step / steps)

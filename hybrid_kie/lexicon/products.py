@@ -12,7 +12,7 @@ from hybrid_kie.lexicon.folding import normalise
 
 SECTIONS = frozenset(
     {"brands", "categories", "words", "abbreviations", "affixes", "ranks", "not groceries", "liquids"}
-    | {"units", "conversions", "counts", "packs", "sizes", "numbers", "links"}
+    | {"units", "conversions", "counts", "packs", "sizes", "numbers", "links", "lengths"}
 )
 """Two take a remark after a colon: `[brands: dairy]` and `[categories: product first]`."""
 
@@ -50,6 +50,7 @@ class Products:
 
         self.brands, self.units, self.counts = table("brands"), table("units"), table("counts")
         self.packs, self.sizes, self.links = table("packs"), table("sizes"), table("links")
+        self.lengths = table("lengths")
         self.categories = table("categories", named=False)
         self.abbreviations = table("abbreviations", named=False)
         self.words = table("words", named=False) | self.categories

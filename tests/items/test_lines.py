@@ -51,6 +51,8 @@ def shown(item, *fields):
         ("Coffee 3 in 1", "- - -"),
         ("HDMI CABLE 4K", "- - -"),
         ("TAPE 48MM*100M", "- - -"),
+        ("FOIL 30 cm x 20 metres", "- - -"),
+        ("Crisps 80/85g", "- 85 g"),
         ("PICTURE FRAME 20x30", "- - -"),
         ("GARDEN HOSE 150M", "- - -"),
         ("Cheese per litre", "- - -"),
@@ -85,6 +87,8 @@ def test_measures(line, count_weight_unit):
         ("شاي ٢٠ ج.م", "شاي", "- - 20 20"),
         ("عدس ١ كجم ٢ ٣٢٫٥٠ ٦٥٫٠٠", "عدس ١ كجم", "2 - 32.50 65.00"),
         ("Water 1.5L", "Water 1.5L", "- - - -"),
+        ("3 Pepsi", "Pepsi", "3 - - -"),
+        ("3 Cheese Pizza", "3 Cheese Pizza", "- - - -"),
         ("7UP", "7UP", "- - - -"),
     ],
 )

@@ -25,11 +25,13 @@ _COUNTS = [
     re.compile(r"(?<![nd+])(?P<count>n\+n)(?![+x])"),  # 2+1
     re.compile(r"(?<=[wc])x(?P<count>n)(?![x@])"),  # eggs x 12
     re.compile(r"(?P<count>n)/W"),  # 12/12 oz
-    re.compile(r"(?<![ndW])c(?P<count>n)$"),  # pack 6
+    re.compile(r"(?<![nd])c(?P<count>n)$"),  # pack 6
     re.compile(r"(?<![nd]x)(?P<count>n)c"),
 ]
 _MOST_TOKENS = 200
 _LARGEST_COUNT = 5000
+_LARGEST_CASE = 36
+"""Above this, 80/85 g is a range of weights."""
 _LARGEST_COIN = 10
 """Up to here, a number before a sign that is both a unit and a currency is a price."""
 
@@ -68,7 +70,9 @@ class Measures:
             if number.kind not in "nd" or word.kind not in "wuc":
                 continue
             glued = number.end == word.start or not word.key.isascii()
-            if term := self._units.get(word.key):
+            if word.key in self.products.lengths:
+                number.kind = "w"
+            elif term := self._units.get(word.key):
                 is_price = number.value <= _LARGEST_COIN if number.kind == "n" else number.key[-3:-2] == "."
                 currency = self.products.currencies.get(word.key)
                 if currency and currency.spelling.isalpha() and is_price:
@@ -125,7 +129,7 @@ class Measures:
                 counted = tokens[match.start("count") : match.end("count")]
                 numbers = [token for token in counted if token.kind == "n"]
                 value = sum((token.value for token in numbers), Decimal(0))
-                if 0 < value <= _LARGEST_COUNT:
+                if 0 < value <= (_LARGEST_CASE if "/" in match[0] else _LARGEST_COUNT):
                     for token in tokens[match.start() : match.end()]:
                         token.kind = "_" if token.kind in "nx+/" else token.kind
                     yield Measure(value, (numbers[0].start, numbers[-1].end))

@@ -46,7 +46,7 @@ def split_prices(scan: Scan) -> tuple[str, dict[str, Any]]:
     free = [number for index in range(len(tokens)) if (number := _free_number(text, tokens, index))]
     free = sorted(sorted(free, key=lambda number: number.money)[-_MOST_NUMBERS:], key=lambda number: number.start)
     measures = [_as_number(measure, tokens) for measure in (scan.weight, scan.pack_units) if measure]
-    roles = _by_arithmetic(free, measures) or _by_looks(free, tokens)
+    roles = _by_arithmetic(free, measures) or _by_looks(free, scan)
     fields: dict[str, Any] = {field: value for field, (_, value) in roles.items()}
     fields["quantity_unit"] = next((number.unit for number, _ in roles.values() if number.unit), None)
     spans = [(number.start, number.end) for number, _ in roles.values()]
@@ -91,16 +91,17 @@ def _as_quantity(number: Number, quantity: Decimal, price: Decimal) -> float:
     return for_it - number.money - number.measure / 2 - 3 * (quantity > _LARGEST_QUANTITY)
 
 
-def _by_looks(free: list[Number], tokens: list[Token]) -> Roles:
+def _by_looks(free: list[Number], scan: Scan) -> Roles:
     """Without three numbers that multiply: amounts by their form and order, and a quantity by its place."""
     amounts = [number for number in free if number.money >= 1 and number.values[0]]
     others = [number for number in free if number.money < 1 and 0 < number.values[0] <= _LARGEST_QUANTITY]
-    edges = {tokens[0].start, tokens[-1].end} if amounts else set()
+    # Without a price, a number is the quantity only where it opens the line and the brand follows.
+    opens = bool(amounts or (scan.brand and scan.tokens[1:2] == [scan.brand[0]]))
     quantities = [
         number
         for number in others
         if (number.times and number.whole)
-        or number.start in edges
+        or (opens and number.start == scan.tokens[0].start)
         or any(min(abs(number.end - other.start), abs(number.start - other.end)) < 4 for other in amounts)
     ]
     roles: Roles = {}

@@ -16,7 +16,7 @@ from hybrid_kie.rules.amounts import number_readings
 from hybrid_kie.rules.attributes.spelling import Reading, Speller
 
 _TOKEN = re.compile(
-    r"""(?P<entity>&(?:amp|quot|apos|\#\d{2,4});)
+    r"""(?P<entity>&(?:[a-z]{2,6}|\#\d{2,4});)
       | (?P<h>[¼-¾⅐-⅞]|(?<![\d/.])[13]/[2348](?![\d/]))
       | (?P<w>(?:[^\W\d_¼-¾⅐-⅞]|[\u0300-\u036f\u064b-\u0652])+)
       | (?P<percent>\d{1,3}(?:[.,]\d{1,2})?\ ?%|%\d{1,3}(?![\d.,]))
