@@ -1,6 +1,7 @@
 """Invented Egyptian and Gulf bills: the cells of each row in reading order, and the right answer."""
 
 import datetime
+import re
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
 from typing import Any, NamedTuple
@@ -22,18 +23,21 @@ COUNTRIES = [
     Country("دبي", ("د.إ", "درهم", "AED"), 5, Decimal("0.01"), 60),
     Country("الكويت", ("د.ك", "KWD"), 0, Decimal("0.001"), 5),
 ]
-SHOPS = "سوبر ماركت الأمانة|أسواق الواحة|مطعم بيت الشام|هايبر النخيل|تموينات البركة|صيدلية الشفاء|مخبز السنابل".split(
-    "|"
-)
-STREETS = "شارع الجمهورية|طريق الملك فهد|شارع الخليج|ميدان النصر|شارع المطار".split("|")
-GOODS = (
-    "حليب كامل الدسم 1 لتر|أرز بسمتي 5 كجم|زيت عباد الشمس|سكر أبيض ناعم|شاي أخضر 25 فتلة|مكرونة قلم 400 جم|"
-    "جبنة رومي قديمة|زبادي بالفراولة|عصير مانجو 250 مل|مياه غازية|تونة قطع 185 جم|صابون سائل للأيدي|مسحوق غسيل|"
-    "معجون أسنان|شامبو للأطفال|خبز بر|بيض أحمر 30 بيضة|دجاج مشوي|شاورما لحم|سلطة خضراء|شوربة عدس|كبسة غنم|"
-    "فلافل بالطحينة|قهوة عربية|كنافة بالقشطة|تمر خلاص|عسل نحل جبلي|بسكويت شوكولاتة|فوط مطبخ|بطارية قلم|"
-    "دقيق فاخر|صلصة طماطم|ملح طعام|زيتون مخلل|ورق ألومنيوم|كيك إسفنجي|مشروب Sprite|شوكولاتة Galaxy|Nescafe Gold|Lays Salt"
-).split("|")
-WEIGHED = "طماطم بلدي|موز مستورد|تفاح أحمر|لحم مفروم|خيار|سمك بلطي|برتقال".split("|")
+SHOPS = [
+    "سوبر ماركت الأمانة", "أسواق الواحة", "مطعم بيت الشام", "هايبر النخيل", "تموينات البركة", "صيدلية الشفاء",
+    "مخبز السنابل",
+]  # fmt: skip
+STREETS = ["شارع الجمهورية", "طريق الملك فهد", "شارع الخليج", "ميدان النصر", "شارع المطار"]
+GOODS = [
+    "حليب كامل الدسم 1 لتر", "أرز بسمتي 5 كجم", "زيت عباد الشمس", "سكر أبيض ناعم", "شاي أخضر 25 فتلة",
+    "مكرونة قلم 400 جم", "جبنة رومي قديمة", "زبادي بالفراولة", "عصير مانجو 250 مل", "مياه غازية", "تونة قطع 185 جم",
+    "صابون سائل للأيدي", "مسحوق غسيل", "معجون أسنان", "شامبو للأطفال", "خبز بر", "بيض أحمر 30 بيضة", "دجاج مشوي",
+    "شاورما لحم", "سلطة خضراء", "شوربة عدس", "كبسة غنم", "فلافل بالطحينة", "قهوة عربية", "كنافة بالقشطة", "تمر خلاص",
+    "عسل نحل جبلي", "بسكويت شوكولاتة", "فوط مطبخ", "بطارية قلم", "دقيق فاخر", "صلصة طماطم", "ملح طعام", "زيتون مخلل",
+    "ورق ألومنيوم", "كيك إسفنجي", "مشروب Sprite", "شوكولاتة Galaxy", "Nescafe Gold", "Lays Salt",
+]  # fmt: skip
+WEIGHED = ["طماطم بلدي", "موز مستورد", "تفاح أحمر", "لحم مفروم", "خيار", "سمك بلطي", "برتقال"]
+ENGLISH = ["L", "Ox", "Tea", "Rice", "Lemon", "Butter", "Chicken", "Biscuits"]  # by length
 LABELS = {
     "name": ("Item", "الصنف", "البيان", "اسم الصنف"),
     "quantity": ("Qty", "الكمية", "العدد"),
@@ -110,3 +114,15 @@ def make_bill(random: Random) -> Bill:
     rows += [[], ["شكرا لزيارتكم"], [f"خدمة العملاء {digits(random.randint(15000, 19999))}"]]
     answer = {"date": str(day), "total": str(total), "items": [item | {"total": str(item["total"])} for item in items]}
     return Bill(rows, len(columns) + 2, leftwards, answer)
+
+
+def in_english(bill: Bill) -> Bill:
+    """The same bill from left to right, with its labels in English and an English word for each other Arabic one."""
+    labels = {arabic: english for english, *others in LABELS.values() for arabic in others}
+    either = re.compile("|".join([*sorted(labels, key=len, reverse=True), "[ء-ي]+"]))
+
+    def translated(cell: str) -> str:
+        cell = either.sub(lambda word: labels.get(word[0]) or ENGLISH[min(len(word[0]), len(ENGLISH)) - 1], cell)
+        return cell.translate(str.maketrans("٠١٢٣٤٥٦٧٨٩٫", "0123456789."))
+
+    return bill._replace(rows=[list(map(translated, row)) for row in bill.rows], leftwards=False)

@@ -8,9 +8,6 @@ import yaml
 
 from hybrid_kie.schema import SettingsError
 
-ARABIC = Path(__file__).with_name("arabic.onnx")
-"""Our own recogniser, made by training/arabic."""
-
 
 @dataclass(frozen=True)
 class Models:

@@ -1,14 +1,29 @@
 """OpenVINO, loaded on first need and without its telemetry."""
 
 import sys
+import threading
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from hybrid_kie.schema import SettingsError
 
 _CONVERTER = "openvino.tools.ovc"
+
+T = TypeVar("T")
+
+
+def lazy(load: Callable[[], T]) -> Callable[[], T]:
+    """Loads a model on the first call, once however many threads ask."""
+    cached, lock = cache(load), threading.Lock()
+
+    def loaded() -> T:
+        with lock:
+            return cached()
+
+    return loaded
 
 
 @cache

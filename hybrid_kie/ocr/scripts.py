@@ -19,38 +19,31 @@ from hybrid_kie.ocr.recogniser import Recogniser
 StripReader: TypeAlias = Callable[[Pixels, Sequence[Quad]], list[TextBox]]
 """Reads each quad as one row of text, as `OcrEngine.read_at` does."""
 
+Probe: TypeAlias = Callable[[Pixels, Sequence[Quad]], bool]
+"""Whether any of the quads holds the second script."""
+
 PROBES = 3  # strips shown to the second recogniser, each time the question comes up
 UNREAD = 1.0  # a strip is suspect if this much of it, in heights, is unread or unsure
 SURE = 0.9
 
-_FOREIGN = r"[^\W\x00-\u036f\u1e00-\u2bff]"
-_FOREIGN_CHAR, _FOREIGN_LETTER = re.compile(_FOREIGN), re.compile(rf"(?!\d){_FOREIGN}")
-_FOREIGN_WORD = re.compile(f"(?:{_FOREIGN_LETTER.pattern}){{3}}")
-_LATIN_RUN = re.compile(r"(?<!\S)[A-Za-z0-9](?:[!-~]| (?=[!-~]*[A-Za-z0-9]))*(?<=[A-Za-z0-9%)])(?![^\s:])")
-
-
-def has_second_script(boxes: Iterable[TextBox]) -> bool:
-    return any(box.confidence > SURE and _FOREIGN_WORD.search(box.text) for box in boxes)
+_FOREIGN = r"[^\W\x00-\u036f\u1e00-\u2bff]"  # a letter or digit that is not Latin
+_FOREIGN_RUN = re.compile(rf"{_FOREIGN}(?:[^\w\s]?{_FOREIGN})+|(?<!\S){_FOREIGN}(?!\S)")  # no slip in a Latin word
+_BETWEEN_RUNS = re.compile(r"\w[^\0]*[\w%]")
 
 
 class Scripts:
     def __init__(self, latin: Recogniser, second: StripReader) -> None:
         self._latin, self._second = latin, second
 
-    def read(self, image: Pixels, quads: Sequence[Quad], skim: bool, expected: bool) -> list[TextBox]:
-        """`skim` lets long strips be glanced at. Where the second script is `expected`, it is not first looked for."""
+    def read(self, image: Pixels, quads: Sequence[Quad], skim: bool, probe: Probe | None) -> list[TextBox]:
+        """`skim` lets long strips be glanced at. Without a `probe`, the second script is taken to be there."""
         glanced = self._latin.glance(image, quads) if skim else {}
-        if expected or self._finds_second(image, glanced.values()):
+        if not probe or probe(image, _suspects(glanced.values())):
             return self._read_both(image, quads, glanced)
         boxes = self._latin.finish(image, quads, glanced)
-        if self._finds_second(image, (box for index, box in enumerate(boxes) if index not in glanced)):
+        if probe(image, _suspects(box for index, box in enumerate(boxes) if index not in glanced)):
             return self._read_both(image, quads, dict(enumerate(boxes)))
         return boxes
-
-    def _finds_second(self, image: Pixels, boxes: Iterable[TextBox]) -> bool:
-        unread = {box: length for box in boxes if (length := _unread(box)) > UNREAD}
-        suspects = sorted(unread, key=unread.__getitem__, reverse=True)[:PROBES]
-        return bool(suspects) and has_second_script(self._second(image, [box.quad for box in suspects]))
 
     def _read_both(self, image: Pixels, quads: Sequence[Quad], known: dict[int, TextBox]) -> list[TextBox]:
         """`known` holds the Latin readings made so far."""
@@ -58,19 +51,25 @@ class Scripts:
         open_ = [index for index, box in enumerate(boxes) if not _is_settled(box)]
         glanced = {at: known[index] for at, index in enumerate(open_) if index in known}
         for index, latin in zip(open_, self._latin.finish(image, [quads[i] for i in open_], glanced), strict=True):
-            if not _FOREIGN_CHAR.search(boxes[index].text) or _worth(latin) > boxes[index].confidence:
+            if not _FOREIGN_RUN.search(boxes[index].text) or _worth(latin) > boxes[index].confidence:
                 boxes[index] = latin
-        return [self._with_latin_runs(image, box) if _FOREIGN_CHAR.search(box.text) else box for box in boxes]
+        return [self._with_latin_runs(image, box) for box in boxes]
 
     def _with_latin_runs(self, image: Pixels, box: TextBox) -> TextBox:
         """The Latin words and Western numbers within a mixed strip, cut out and read by the Latin recogniser."""
-        runs = [run.span() for run in _LATIN_RUN.finditer(box.text) if len(run[0]) > 1] if box.spans else []
+        rest = _FOREIGN_RUN.sub(lambda run: "\0" * len(run[0]), box.text)
+        runs = [run.span() for run in _BETWEEN_RUNS.finditer(rest) if box.spans and "\0" in rest]
         reaches = [_reach(box, start, end) for start, end in runs]
         parts = self._latin.read(image, [_part(box.quad, *reach) for reach in reaches])
         for (start, end), reach, part in reversed(list(zip(runs, reaches, parts, strict=True))):
-            if part.confidence > SURE and abs(len(part.text) - (end - start)) <= (end - start) // 4:
+            if part.confidence > SURE and len(part.text) >= 0.75 * len(box.text[start:end].replace(" ", "")):
                 box = _spliced(box, start, end, part, *reach)
         return box
+
+
+def _suspects(boxes: Iterable[TextBox]) -> list[Quad]:
+    unread = {box: length for box in boxes if (length := _unread(box)) > UNREAD}
+    return [box.quad for box in sorted(unread, key=unread.__getitem__, reverse=True)[:PROBES]]
 
 
 def _unread(box: TextBox) -> float:
@@ -84,7 +83,7 @@ def _unread(box: TextBox) -> float:
 
 def _is_settled(box: TextBox) -> bool:
     """The second recogniser is sure that the strip holds its script."""
-    return box.confidence > SURE and len(_FOREIGN_CHAR.findall(box.text)) > 1
+    return box.confidence > SURE and len(box.text) > 1 and bool(_FOREIGN_RUN.search(box.text))
 
 
 def _worth(box: TextBox) -> float:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hybrid_kie.ocr.models import dictionary_beside
-from hybrid_kie.ocr.ppocr import strip_reader
 from hybrid_kie.ocr.recogniser import Recogniser
+from hybrid_kie.ocr.runtime import lazy
 from hybrid_kie.ocr.scripts import StripReader
 from hybrid_kie.ocr.tesseract import Tesseract
 from hybrid_kie.schema import SettingsError
@@ -31,7 +31,8 @@ def second_reader(name: str) -> StripReader:
     models = sorted(folder.glob("*.onnx"))
     if len(models) != 1:
         raise SettingsError(f"{name} must hold one .onnx recogniser, not {len(models)}; paddle2onnx converts Paddle's")
-    return strip_reader(lambda: Recogniser(models[0], dictionary_beside(models[0])))
+    recogniser = lazy(lambda: Recogniser(models[0], dictionary_beside(models[0])))
+    return lambda image, quads: recogniser().read(image, quads)
 
 
 def _downloaded(name: str) -> Path:

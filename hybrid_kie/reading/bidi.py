@@ -9,12 +9,14 @@ import unicodedata
 
 _RTL = "\u05d0-\u05f2\u0620-\u065f\u066e-\u06d3\u06fa-\u06ff\u0750-\u077f\ufb1d-\ufdff\ufe70-\ufefc"
 RTL_LETTER = re.compile(f"[{_RTL}]")
+DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 PLAIN_FORMS = {
     code: unicodedata.normalize("NFKC", chr(code)).strip() for code in (*range(0xFB50, 0xFDFD), *range(0xFE70, 0xFEFD))
 }
 """For `str.translate`: Arabic presentation forms, which are shapes, to the letters that they stand for."""
 
+_TIDY = PLAIN_FORMS | dict.fromkeys(map(ord, DIRECTION_MARKS), "")
 _LETTER, _ALNUM = rf"[^\W\d_{_RTL}]", rf"[^\W_{_RTL}]"
 _TOKEN = rf"(?:(?<!\S)[-+#$€£])?{_ALNUM}+(?:[-+.,:/*'&@٫٬،]{_ALNUM}+)*[%٪]?"
 _UNIT = rf"{_LETTER}{{1,3}}\b"
@@ -33,6 +35,11 @@ def flip(text: str) -> list[tuple[int, str]]:
     for run in _LEFT_TO_RIGHT.finditer(text):
         order[run.start() : run.end()] = list(enumerate(run[0], run.start()))[::-1]
     return order[::-1]
+
+
+def as_printed(text: str) -> str:
+    """Right-to-left text in reading order, such as another OCR gives, from left to right."""
+    return "".join(char for _, char in flip(text.translate(_TIDY)))
 
 
 def flip_within(text: str) -> list[tuple[int, str]]:

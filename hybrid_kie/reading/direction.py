@@ -16,7 +16,7 @@ _SIGN = r"(?:[^\W\d]\.?){1,3}"  # a currency, a unit or a tax mark
 _FIGURE = r"\d[\d.,٫٬:/-]*"
 _AT_LEFT = re.compile(rf"^\W*(?:{_SIGN} ?(?=.*{_WORD.pattern}))?\W?(?P<figure>{_FIGURE})")
 _AT_RIGHT = re.compile(rf"(?<![\d.,٫٬:/-])(?P<figure>{_FIGURE})(?: ?{_SIGN})?\W*$")
-_MONEY = re.compile(r"[\d.,٬]+[.,٫]\d{1,3}-?")
+_MONEY = re.compile(r"[\d.,٬]+[.,٫]\d\d?-?")  # three decimals may as well be a weight
 
 
 def in_reading_order(lines: Sequence[Line]) -> list[Line]:
@@ -44,7 +44,8 @@ def _runs_leftwards(text: str, page: bool) -> bool:
     if RTL_LETTER.search(text):
         return vote > 0 or (vote >= -1 and (page or GAP not in text))
     if _WORD.search(text):
-        return page and GAP in text and (vote > 1 or (vote == 0 and bool(_AT_LEFT.search(text))))
+        left = _AT_LEFT.search(text)
+        return page and GAP in text and left is not None and not left["figure"].isdecimal()
     return page
 
 

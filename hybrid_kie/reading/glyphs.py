@@ -51,8 +51,10 @@ def _by_place(row: list[Glyph]) -> list[Glyph]:
     gap = SPACE * median(glyph.box[2] - glyph.box[0] for glyph in row)
     placed = [row[order[0]]]
     for before, at in pairwise(order):
+        blank = row[at].box[0] - row[before].box[2]
+        may_be_apart = blank > gap / 4 or bool(RTL_LETTER.match(row[at].text))  # its tail may hang over the space
         stored_apart = abs(at - before) == 1 and row[max(at, before)].spaced
-        placed.append(row[at]._replace(spaced=stored_apart or row[at].box[0] - row[before].box[2] > gap))
+        placed.append(row[at]._replace(spaced=blank > gap or (stored_apart and may_be_apart)))
     if re.fullmatch(r"[^(]*\).*\([^)]*", "".join(glyph.text for glyph in placed)):  # brackets stored mirrored
         return [glyph._replace(text=glyph.text.translate(MIRRORED)) for glyph in placed]
     return placed

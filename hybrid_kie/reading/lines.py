@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid_kie.ocr import TextBox, size_of
-from hybrid_kie.reading.bidi import RTL_LETTER, flip
+from hybrid_kie.reading.bidi import RTL_LETTER, as_printed
 from hybrid_kie.reading.direction import in_reading_order
 from hybrid_kie.reading.limits import MAX_BOXES, refuse_over
 from hybrid_kie.reading.rows import find_rows, lean_of
@@ -62,7 +62,7 @@ def _line(row: Sequence[TextBox]) -> Line:
 def _characters(box: TextBox) -> Iterator[_Character]:
     """Those that have ink."""
     if not box.spans and RTL_LETTER.search(box.text):
-        box = replace(box, text="".join(char for _, char in flip(box.text)), runners_up={})
+        box = replace(box, text=as_printed(box.text), runners_up={})
     count = len(box.text)
     spans = box.spans or [(index / count, (index + 1) / count) for index in range(count)]
     shares = np.array(spans)[..., None]
@@ -74,6 +74,8 @@ def _characters(box: TextBox) -> Iterator[_Character]:
     ends = ((top + bottom)[..., 0] / 2).tolist()
     inked = [index for index, char in enumerate(box.text) if not char.isspace()]
     pitch = min(max(width * median(spans[i][1] - spans[i][0] for i in inked), 0.3 * height), 0.8 * height)
+    if RTL_LETTER.search(box.text):  # joined letters differ so much in width that their places are rough
+        pitch = max(pitch, 0.5 * height)
     for i in inked:
         starts_word = i == 0 or box.text[i - 1].isspace()
         yield _Character(

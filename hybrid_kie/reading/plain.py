@@ -7,14 +7,12 @@ import numpy as np
 from pydantic import ValidationError
 
 from hybrid_kie.ocr import TextBox, quad_of
-from hybrid_kie.reading.bidi import PLAIN_FORMS
+from hybrid_kie.reading.bidi import DIRECTION_MARKS, PLAIN_FORMS
 from hybrid_kie.reading.limits import MAX_LINE_LENGTH, MAX_LINES, MAX_PAGES, MAX_TEXT_BYTES, refuse_over
 from hybrid_kie.reading.lines import page_of, rows_of
 from hybrid_kie.schema import GAP, Document, Line, Page, ReadError
 
-_INVISIBLE = dict.fromkeys(
-    map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
-)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a" + DIRECTION_MARKS))
 _SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), " ")
 _TIDY = {**PLAIN_FORMS, **_INVISIBLE, **_SPACES, ord("\t"): GAP}
 

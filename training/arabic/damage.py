@@ -17,7 +17,10 @@ def print_out(ink: Grey, size: int, random: Random) -> Grey:
     ink = ink.copy()
     if random.random() < 0.15 and size > 21:
         ink = cv2.dilate(ink, np.ones(random.choice([(1, 2), (2, 2), (2, 1)]), np.uint8))
-    if random.random() < 0.5:
+    if random.random() < 0.2:
+        soft = cv2.GaussianBlur(ink, (5, 5), size / 28)
+        ink = cv2.convertScaleAbs(soft, alpha=random.uniform(1.2, 3))
+    if random.random() < 0.45:
         rough = ink + _noise(ink.shape, random) * random.uniform(0, 0.3) * np.minimum(ink, 128)
         dots = np.where(rough > random.uniform(70, 150), 255, 0).astype(np.uint8)
         ink = dots if dots.sum() > 0.75 * ink.sum() else ink
@@ -44,11 +47,30 @@ def clutter(ink: Grey, box: tuple[float, float, float, float], random: Random) -
             cv2.line(rules, start, end, (random.randint(110, 255),), random.choice([1, 1, 2]))
     if random.random() < 0.3:
         rules[:, :: random.randint(2, 6)] = rules[:: random.randint(2, 6)] = 0
-    if random.random() < 0.05 and tall > 20:
-        pitch = random.randint(2, 4)
-        rules[:: 2 * pitch, ::pitch] = rules[pitch :: 2 * pitch, pitch // 2 :: pitch] = 255
-        rules = cv2.dilate(rules, np.ones((pitch // 2, pitch // 2), np.uint8))
-    return np.maximum(ink, rules)
+    return np.maximum(ink, _shading(ink.shape, tall, random) if random.random() < 0.06 and tall > 20 else rules)
+
+
+def pattern(shape: tuple[int, ...], size: int, random: Random) -> Grey:
+    """No text, though detectors take it for some: shading, a bar code, or a dashed or dotted line."""
+    ink, kind = np.zeros(shape, np.uint8), random.random()
+    part = ink[size : 2 * size, size:-size]
+    if kind < 0.4:
+        part[:] = _shading(part.shape, size, random)
+    elif kind < 0.6:
+        part[:] = 255 * (_noise((1, part.shape[1]), random).repeat(2, 1)[:, : part.shape[1]] > 0)
+    else:
+        period = random.randint(4, size // 2)
+        dashes = np.arange(part.shape[1]) % period < period * random.uniform(0.3, 0.8)
+        part[size // 2 : size // 2 + random.randint(1, 3)] = 255 * dashes
+    return ink
+
+
+def _shading(shape: tuple[int, ...], tall: int, random: Random) -> Grey:
+    """A till prints grey as a slanting grid of dots."""
+    pitch, dots = random.randint(3, max(tall // 4, 4)), np.zeros(shape, np.uint8)
+    dots[::pitch, ::pitch] = dots[pitch // 2 :: pitch, pitch // 2 :: pitch] = random.randint(170, 255)
+    side = max(round(pitch * random.uniform(0.2, 0.38)), 1)
+    return cv2.dilate(dots, np.ones((side, side), np.uint8))
 
 
 def photograph(ink: Grey, random: Random) -> Grey:
@@ -62,7 +84,7 @@ def photograph(ink: Grey, random: Random) -> Grey:
         small = cv2.resize(dark, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         dark = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
     if random.random() < 0.6:
-        dark = cv2.GaussianBlur(dark, (5, 5), random.uniform(0.3, 1.1), sigmaY=random.uniform(0.3, 1.0))
+        dark = cv2.GaussianBlur(dark, (7, 7), random.uniform(0.3, 1.5), sigmaY=random.uniform(0.3, 1.25))
     if random.random() < 0.25:
         dark += random.uniform(0.3, 1.2) * (dark - cv2.blur(dark, (5, 5)))
     contrast = random.uniform(0.3, 0.95)

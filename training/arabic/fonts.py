@@ -27,7 +27,7 @@ ARABIC = (
     | _weighing(3, "Cairo_400Regular Tajawal_400Regular NotoKufiArabic-Regular ReadexPro_300Light")
     | _weighing(1.5, "Cairo_700Bold Tajawal_700Bold NotoKufiArabic-Bold ReadexPro_600SemiBold Rubik_400Regular")
     # Book and display faces
-    | _weighing(1.5, "Amiri-Regular Amiri-Bold Lateef-Regular Lateef-Bold KacstNaskh FreeFarsi FreeFarsi-Bold")
+    | _weighing(2.5, "Amiri-Regular Amiri-Bold Lateef-Regular Lateef-Bold KacstNaskh FreeFarsi FreeFarsi-Bold")
     | _weighing(0.6, "Amiri-Slanted Lemonada-Light KacstPen KacstScreen KacstDigital KacstDecorative KacstQurn")
     | _weighing(0.6, "ae_AlArabiya ae_AlBattar ae_AlHor ae_AlYarmook ae_Arab ae_Cortoba ae_Furat ae_Hani ae_Khalid")
     | _weighing(0.6, "ae_Mashq ae_Metal ae_Nada ae_Nice ae_Petra ae_Rasheeq-Bold ae_Salem ae_Sharjah ae_Tarablus")

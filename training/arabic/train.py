@@ -14,9 +14,11 @@ from torch.nn.functional import ctc_loss
 from torch.utils.data import DataLoader, Dataset
 
 from training.arabic.damage import Grey
+from training.arabic.fonts import ARABIC, LATIN, Fonts
 from training.arabic.lines import Lines
 from training.arabic.muon import Muon
 from training.arabic.network import ALPHABET, Network
+from training.arabic.words import DICTIONARY, Words
 
 BATCHES, BATCH = 16, 32  # a round is 16 batches of 32 lines
 RATE, WARM_UP, COOLING = 3e-3, 4, 0.5  # the peak; rounds to reach it; the share of all rounds in which it falls to 0
@@ -76,7 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("--fonts", type=Path, nargs="+", required=True, help="folders to search for the fonts")
-    parser.add_argument("--dictionary", type=Path, default=Path("/usr/share/hunspell/ar.dic"))
+    parser.add_argument("--dictionary", type=Path, default=DICTIONARY)
     parser.add_argument("--rounds", type=int, default=1500)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
@@ -84,7 +86,8 @@ def main() -> None:
     cv2.setNumThreads(0)
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
-    train(options.checkpoint, Lines(options.fonts, options.dictionary), options.rounds, options.seed)
+    lines = Lines(Fonts(ARABIC, options.fonts), Fonts(LATIN, options.fonts), Words(options.dictionary))
+    train(options.checkpoint, lines, options.rounds, options.seed)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from random import Random
 
 from hybrid_kie.lexicon.files import SHIPPED, read_sections
 
+DICTIONARY = Path("/usr/share/hunspell/ar.dic")  # where Debian's hunspell-ar puts it
 LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىيڤ"
 INDIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 MARKS = ".,:/-+*%()#=&'@،٫٪"
@@ -31,7 +32,7 @@ class Words:
 
     def line(self, random: Random, length: int) -> list[str]:
         """About `length` characters. A piece is a word in logical order, a number, a mark or a space."""
-        arabic, latin, number = random.choices([(1, 0, 0), (6, 0.7, 3), (0, 0, 1), (0, 2, 1)], [38, 42, 12, 8])[0]
+        arabic, latin, number = random.choices([(1, 0, 0), (6, 1, 3), (0, 0, 1), (0, 2, 1)], [40, 42, 12, 6])[0]
         indic = random.random() < (0.55 if arabic else 0 if latin else 0.8)
         pieces: list[str] = []
         while len("".join(pieces)) < length:
