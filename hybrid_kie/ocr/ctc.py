@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import fmean, median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> T
             others = np.argsort(-steps[peak])[1:4]
             if found := [(alphabet[c], round(float(steps[peak, c]), 3)) for c in others if steps[peak, c] >= DOUBT]:
                 runners_up[index] = found
-    confidence = float(np.mean([sureness[peak] for peak, char in zip(peaks, text, strict=True) if char != " "]))
+    confidence = fmean([sureness[peak] for peak, char in zip(peaks, text, strict=True) if char != " "])
     centres = [(start + end) / 2 / len(best) for start, end in runs]
     return TextBox(text, quad, confidence, _spans(text, centres), runners_up)
 
@@ -50,7 +51,7 @@ def _with_spaces(best: NDArray[np.intp], steps: NDArray[np.float32], alphabet: S
 def _spans(text: str, centres: list[float]) -> list[tuple[float, float]]:
     """A character reaches half way to its neighbours, or half a pitch; a space takes what is left between."""
     pitches = [b - a for a, b, x, y in zip(centres, centres[1:], text, text[1:], strict=False) if " " not in (x, y)]
-    reach = 0.6 * float(np.median(pitches)) if pitches else 0.5 / len(text)
+    reach = 0.6 * median(pitches) if pitches else 0.5 / len(text)
     inked = [index for index, char in enumerate(text) if char != " "]
     at = [centres[index] for index in inked]
     fences = [0.0, *((a + b) / 2 for a, b in pairwise(at)), 1.0]
