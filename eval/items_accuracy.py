@@ -2,7 +2,8 @@
 
     python eval/items_accuracy.py TRAIN TEST [--sizes 10 100 1000]
 
-Both files are labels as `hybrid-kie learn` reads them. Test lines that the training file holds are left out.
+Both files are labels as `hybrid-kie learn` reads them. Test lines that the training file holds are left out. Times
+are processor time.
 """
 
 import argparse
@@ -29,12 +30,12 @@ def main() -> None:
     print(f"F1 on {len(test):,} lines\n\n| labels | {' | '.join(FIELDS)} | seconds to learn | lines a second |")
     print("|---" * (len(FIELDS) + 3) + "|")
     for size in (0, *options.sizes, len(train)):
-        start = time.perf_counter()
+        start = time.process_time()
         profile = learn(Labels(train[:size]), trial=False).profile if size else None
-        learning = time.perf_counter() - start
-        extractor, start = Extractor(llm="off", profile=profile), time.perf_counter()
+        learning = time.process_time() - start
+        extractor, start = Extractor(llm="off", profile=profile), time.process_time()
         items = list(extractor.parse_items(item.text for item in test))
-        rate = len(test) / (time.perf_counter() - start)
+        rate = len(test) / (time.process_time() - start)
         scores = (f"{f1(field, [item.values for item in test], item_answers(items)):.3f}" for field in FIELDS)
         print(f"| {size:,} | {' | '.join(scores)} | {learning:.1f} | {rate:,.0f} |", flush=True)
 

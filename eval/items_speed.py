@@ -4,16 +4,21 @@ python eval/items_speed.py LINES [--profile DIR]
 """
 
 import argparse
+import os
 import random
 import shutil
 import string
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from hybrid_kie import Extractor
 from hybrid_kie.learning.tables import read_item_lines
+
+
+def processor_time() -> float:
+    """Of this process and its finished children, so that other work on the machine counts for little."""
+    return sum(os.times()[:4])
 
 
 def write_large_lexicon(file: Path, entries: int = 100_000) -> None:
@@ -35,15 +40,15 @@ def main() -> None:
         cases |= {"a profile": ([], options.profile)} if options.profile else {}
         print(f"| {len(lines):,} lines with | load, s | lines a second | whole command, s |\n|---|---|---|---|")
         for name, (lexicons, profile) in cases.items():
-            start = time.perf_counter()
+            start = processor_time()
             extractor = Extractor(llm="off", lexicons=lexicons, profile=profile)
-            loaded = time.perf_counter()
+            loaded = processor_time()
             count = sum(1 for _ in extractor.parse_items(lines))
-            parsed = time.perf_counter()
+            parsed = processor_time()
             flags = [f"--lexicon={file}" for file in lexicons] + [f"--profile={profile}"] * bool(profile)
             command = [shutil.which("hybrid-kie"), "items", options.lines, "--llm=off", *flags]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            whole = time.perf_counter() - parsed
+            whole = processor_time() - parsed
             print(f"| {name} | {loaded - start:.2f} | {count / (parsed - loaded):,.0f} | {whole:.1f} |")
 
 

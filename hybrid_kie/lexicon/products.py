@@ -34,6 +34,7 @@ class Term(NamedTuple):
     """The spelling means other things too, so it needs support from the rest of its line."""
     remark: str = ""
     """From the heading: a brand's category, or a product word's place in a name."""
+    shipped: bool = True
 
 
 class Conversion(NamedTuple):
@@ -92,9 +93,10 @@ def _terms(sections: Mapping[str, Sequence[Entry]], section: str, named: bool) -
             raise entry.error(f"{entry.name!r} needs its spellings, as in '{entry.name} = one | another'")
         if any("=" in spelling for spelling in spellings):
             raise entry.error("a second '=': part the spellings with '|'")
+        name, shipped = entry.name.rstrip("?"), entry.file not in users_files
         for spelling in spellings:
             if key := key_of(spelling):
-                yield key, Term(entry.name.rstrip("?"), spelling.rstrip("?"), spelling.endswith("?"), remark)
+                yield key, Term(name, spelling.rstrip("?"), spelling.endswith("?"), remark, shipped)
 
 
 def _number(entry: Entry, text: str) -> Decimal:

@@ -19,11 +19,12 @@ def test_the_shipped_lexicons_are_broad_and_consistent():
 def test_a_users_file_adds_to_the_shipped_ones_and_overrules_them(tmp_path):
     file = tmp_path / "mine.txt"
     file.write_text(
-        "[brands: tonics]\nZorblax = زوربلاكس\nHeinz\n[abbreviations]\nZorblax = zbx\n"
+        "[brands: tonics]\nZorblax = زوربلاكس\nHeinz\nFresh\n[abbreviations]\nZorblax = zbx\n"
         "[units]\nkati = kt\n[conversions]\nkati = 0.6 kg\n",
         encoding="utf-8",
     )
     parse = ItemParser(Products.load([file])).parse
+    assert parse("Milk Fresh").brand == "Fresh"
     item = parse("ZBX 2 kt 6.00")
     assert (item.brand, item.category, item.weight_unit, item.base_price) == ("Zorblax", "tonics", "kati", 5)
     assert (parse("زوربلاكس").category, parse("Heinz").category, parse("Pepsi").brand) == ("tonics", "tonics", "Pepsi")

@@ -30,7 +30,9 @@ def find_brand(products: Products, tokens: list[Token], packed: bool) -> tuple[T
 
 
 def _is_plain(products: Products, token: Token) -> bool:
-    return token.reading.key in products.words or token.reading.key in products.sizes
+    """The brand is spelt like a listed word. A user's own brand overrules a shipped word."""
+    word = products.words.get(token.reading.key) or products.sizes.get(token.reading.key)
+    return word is not None and (products.brands[token.reading.key].shipped or not word.shipped)
 
 
 def _is_supported(products: Products, token: Token, brand: Term, tokens: list[Token], packed: bool) -> bool:
