@@ -24,7 +24,6 @@ from hybrid_kie.rules.sheet import Sheet
 from hybrid_kie.rules.sums.choices import Choices, list_choices
 from hybrid_kie.rules.sums.doubts import unexplained
 from hybrid_kie.rules.sums.labels import label_rows
-from hybrid_kie.rules.sums.roles import ITEM
 from hybrid_kie.rules.sums.rows import Row, make_rows
 from hybrid_kie.rules.sums.search import Solution, row_orders, search
 from hybrid_kie.schema import Candidate, Check, Document, Extraction
@@ -58,17 +57,15 @@ class Rules:
             fill_metered_item(sheet, rows, best.total_step)
         sign_refund(sheet, rows, best)
         _offer_totals(sheet, solutions)
-        printed = [step for step in best.items + best.summary if step.cost < 2 and step.units]
-        body = min((step.row.scan.index for step in printed if step.role is ITEM or not best.items), default=len(scans))
-        buyer = fill_parties(sheet, scans, body, self.vocabulary)
-        fill_dates(sheet, scans, calendar_of(self.vocabulary), region.order)
-        fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)
-        _fill_currency(sheet, region)
         sheet.checks = check_receipt(sheet.receipt, sheet.evidence)
         if sheet.adds_up:
             sheet.checks += unexplained(choices, best, sheet.cited)
         if not sheet.adds_up:
             sheet.suspects = _suspects(scans, best)
+        buyer = fill_parties(sheet, scans, _end_of_header(best, sheet.adds_up, len(scans)), self.vocabulary)
+        fill_dates(sheet, scans, calendar_of(self.vocabulary), region.order)
+        fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)
+        _fill_currency(sheet, region)
         return sheet
 
     def _solve(
@@ -100,6 +97,12 @@ def _is_receipt(solution: Solution, scans: list[Scan]) -> bool:
         or prices >= 3 - titled
         or solution.cost < 0
     )
+
+
+def _end_of_header(solution: Solution, proved: bool, lines: int) -> int:
+    """The line of the first item or, without one, of the first sum. Unless the sums hold, only a clear one counts."""
+    steps = [step for step in solution.items or solution.summary if step.units and (proved or step.cost < 2)]
+    return min((step.row.scan.index for step in steps), default=lines)
 
 
 def _offer_totals(sheet: Sheet, solutions: list[Solution]) -> None:

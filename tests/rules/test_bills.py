@@ -196,6 +196,22 @@ VERIFIED = {
     "no items": ("Subtotal  40.00 / Tax  3.20 / Total  43.20", {"items": [], "total": "43.20"}),
     "labels above amounts": ("Tea  2.00 / Cake  3.00 / TOTAL / 5.00 / CASH / 10.00 / CHANGE / 5.00", {"total": "5.00"}),
     "all given away": ("Soup  6.00 / Manager comp  -6.00 / Total  0.00", {"total": "0.00"}),
+    "multi-buy line": (
+        "SODA  004900002890 F /    3 AT  1 FOR  1.50  4.50 X / TOTAL  4.50",
+        {"items.0.name": "SODA", "items.0.quantity": "3"},
+    ),
+    "offer that names a price": (
+        "Beans  2.80 /   Club 2 for 2.50  -0.30 / Subtotal  2.80 / Total  2.50",
+        {"items.*.discount": "0.30"},
+    ),
+    "weight before the name": (
+        "0.512KG BANANEN  1,99  1,02 / TOTAAL  1,02",
+        {"items.0.name": "BANANEN", "items.0.quantity_unit": "kg"},
+    ),
+    "dated entries": (
+        "2026-06-03  Room night  150.00 / 2026-06-03  Occupancy Tax  19.50 / 2026-06-04  Minibar  12.00 / Total  181.50",
+        {"items.0.name": "Room night", "total": "181.50"},
+    ),
     "spanish": (
         "2 Café  1,50  3,00 / Tostada  2,50 / Base imponible  5,00 / IVA 10%  0,50 / TOTAL  5,50 / Efectivo  10,00 / Cambio  4,50",
         {"tax": "0.50", "tax_included": True, "change": "4.50"},

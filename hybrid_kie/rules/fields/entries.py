@@ -47,7 +47,9 @@ def _is_discount(step: Step, entries: list[Entry]) -> bool:
     if step.units >= 0 or not entries or step.row.tags & {"void", "refund", "deposit"}:
         return False
     voided = any(step.units == -entry.step.units for entry in entries[-30:]) and step.row.stray > 2
-    return -step.units <= entries[-1].step.units and not voided and len(step.row.money) == 1
+    return (
+        -step.units <= entries[-1].step.units and not voided and not step.row.multiplied and len(step.row.figures) < 4
+    )
 
 
 def _is_on_last_item(step: Step, entries: list[Entry]) -> bool:

@@ -25,8 +25,7 @@ def _priced_item(sheet: Sheet, path: str, entry: Entry, pricing: Pricing) -> Ite
         row, figure, value = quantity
         item.quantity = sheet.enter(f"{path}.quantity", value, row.span(figure))
         if figure.unit:
-            start = row.scan.text.index(figure.suffix, figure.end)
-            span = row.scan.span(start, start + len(figure.suffix))
+            span = row.scan.span(row.end_of_unit(figure) - len(figure.suffix), row.end_of_unit(figure))
             item.quantity_unit = sheet.enter(f"{path}.quantity_unit", figure.unit, span)
     if price:
         item.unit_price = sheet.enter_sum(f"{path}.unit_price", [price], unsigned=True)

@@ -13,13 +13,13 @@ NOT_A_NAME = frozenset(
     {"title", "greeting", "staff", "number", "other number", "buyer", "seller", "column", "total", "time", "hours"}
 )
 POSTCODE = re.compile(
-    r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])|^\d{4} ?[a-z]{0,2} +[^\W\d]{3}"
+    r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])|(?:^|(?<=\d, ))\d{4} ?[a-z]{0,2} +[^\W\d]{3}"
 )
 _HOUSE_NUMBER = re.compile(r"(?:(?:no|lot)\b[ a-z.:]{0,7}|no|lot|#)?[ .:]{0,4}[a-z]{0,2}-?\d")
 _PHONE_OR_WEB = re.compile(
     r"\+?\(?\d{2,4}\)?[ .-]{1,3}\d{3,4}[ .-]?\d{3,5}|www\.|http|(?<!\S)\S{1,40}(?:@\w{1,40}\.|\.com$)"
 )
-_COMPANY_NUMBER = re.compile(r"\(?(?:[a-z]{0,2}\d{5,12}[ ·-]{0,3}[a-z\d]?\b|# ?\d{1,6})\)?\s{0,4}$")
+_COMPANY_NUMBER = re.compile(r"\(?(?:(?:\b[a-z]{1,2}-?)?\d{5,12}[ ·-]{0,3}[a-z\d]?\b|# ?\d{1,6})\)?\s{0,4}$")
 _LEADING_JUNK, _TRAILING_JUNK = ' *-=~_:|<>!.,"', ' *-=~_:|<>!#(";'
 _LONGEST = 300
 
@@ -140,6 +140,8 @@ def _address_score(line: HeadLine, vocabulary: Vocabulary) -> float:
     score = 1.0 * street + 1.0 * (street and numbered) + 0.8 * line.has("premises") + 1.0 * line.has("place")
     score += 1.5 * bool(postcode) + 2.0 * any(pattern.search(scan.line.text) for _, pattern in vocabulary.postcodes)
     score += 1.0 * bool(_HOUSE_NUMBER.match(text)) + 0.5 * parted + (0.3 + 2.0 * line.labelled) * numbered
-    score += 1.0 * bool(not line.words and re.fullmatch(r"[^\W\d]{4,30} \d{1,3}[a-z]?", text))  # Weena 664
+    score += 1.0 * bool(
+        not line.words and re.fullmatch(r"(?:\w{1,4}[/.] ?)?[^\W\d]{4,30},? \d{1,3}[a-z]?", text)
+    )  # Weena 664
     other = line.tags & NOT_A_NAME and not street and not line.has("place")
     return score - 2.5 * bool(other) - 1.5 * (line.has("legal") and not street)

@@ -13,7 +13,7 @@ from hybrid_kie.rules.sums.choices import is_column_heading
 from hybrid_kie.rules.sums.rows import PLAIN, Row
 from hybrid_kie.schema import GAP, Span
 
-_LEADING_JUNK = re.compile(r"(?:[^\w(\[<\"']|[x×](?= )|\w{1,2}(?=  ))*")
+_LEADING_JUNK = re.compile(r"(?:[^\w(\[<\"']|[x×](?= )|\w{1,2}(?=  |: ))*")
 _TRAILING_JUNK = re.compile(r"(?:[-\s\0@*×:=$#,_(/|]|\.(?=\.)|(?<=[ .])\.|(?<= )x|(?<=  )\w\w?\b)*$")
 
 
@@ -128,6 +128,8 @@ def _read_row(row: Row, entry: Entry, pricing: Pricing) -> Naming:
 def _accounted_for(row: Row, entry: Entry, pricing: Pricing) -> Iterator[tuple[int, int]]:
     if row is entry.step.row:
         yield entry.step.amount.start, entry.step.amount.end
+    elif row.figures and row.figures[0].digits == "1" and row.scan.text.lstrip().startswith("1 "):
+        yield row.figures[0].start, row.figures[0].end
     if pricing.price and pricing.price.row is row:
         yield pricing.price.amount.start, pricing.price.amount.end
     if pricing.quantity and pricing.quantity.row is row:
@@ -167,6 +169,9 @@ def _letters(row: Row, span: Span) -> int:
     units = {phrase.start for phrase in row.scan.keywords if "unit" in phrase.labels}
     words = [word.key for word in row.scan.words if span.start <= word.start < span.end and word.start not in units]
     measures = {figure.suffix for figure in row.figures if figure.unit}
+    fillers = {row.scan.text[word.start : word.end] for word in row.scan.keywords if word.labels == {"filler"}}
     lengths = [len(word) for word in words if word not in measures and len(word) > 1]
+    if fillers.issuperset(words) and len(row.figures) > 2:  # 3 at 1 for 1.50
+        return 0
     after_amount = row.priced and span.start >= row.amounts[0].end
     return 0 if after_amount and max(lengths, default=0) < 4 else sum(lengths)

@@ -139,7 +139,7 @@ def _place(row: Row, figure: Figure) -> str | None:
         return "marked"
     if leading:
         return "leading" if not after.startswith((".", ")", "-", "/")) and len(figure.digits) < 5 else None
-    counted = row.end_of_unit(figure) > figure.end
+    counted = not figure.unit and row.end_of_unit(figure) > figure.end
     if apart and (after.startswith("  ") or counted or re.match(r" [\d\0]", after)):
         return "column"
     return "last" if figure.whole and before.endswith(" ") and re.match(r" +[\d\0]", after) else None

@@ -12,7 +12,7 @@ from hybrid_kie.schema import GAP, Candidate, Check
 
 _FAINT = 0.02
 """The OCR is overconfident, so even a runner-up this unlikely is worth a look."""
-_LABEL_COSTS = {"date": -1.5, "number": -0.5, "other date": 3.0, "due date": 5.0}
+_LABEL_COSTS = {"date": -1.5, "number": -0.5, "other date": 3.0, "due date": 5.0, "due": 5.0}
 
 
 def fill_dates(sheet: Sheet, scans: list[Scan], calendar: Calendar, order: Order | None) -> None:
@@ -21,7 +21,7 @@ def fill_dates(sheet: Sheet, scans: list[Scan], calendar: Calendar, order: Order
     ranked = []
     for scan, date, days in printed:
         label = _label(scans, scan, date)
-        if label == "due date" and len(days) == 1 and sheet.receipt.due_date is None:
+        if label.startswith("due") and len(days) == 1 and sheet.receipt.due_date is None:
             sheet.receipt.due_date = sheet.enter("due_date", days[0], scan.span(date.start, date.end))
         cost = date.cost + _LABEL_COSTS.get(label, 0) + scan.index / len(scans) - 1.2 * bool(scan.times)
         cost += 1.0 * (len(scan.words) > 7 or len(scan.dates) > 2) - 0.7 * (

@@ -10,6 +10,7 @@ from hybrid_kie.rules.sums.roles import (
     CHANGE,
     DISCOUNT,
     ITEM,
+    METHODS,
     PAYMENT,
     ROUNDING,
     SERVICE,
@@ -117,7 +118,7 @@ def _doubt(row: Row) -> float:
     """From 0 to 1, how likely the keyword is to be part of a name, as in "Colgate Total"."""
     if row.tags & {"suggested", "table"}:
         return 0.0
-    if row.multiplied and not row.tags & {"discount", "total"}:
+    if (row.multiplied or _is_dated_entry(row)) and not row.tags & {"discount", "total", *METHODS}:
         return 1.0
     other_words = row.stray / (12 if row.tags & SUMMARY_KEYWORDS else 3 if "department" in row.tags else 6)
     return min(other_words + 0.25 * row.guessed + 0.3 * (len(row.money) > 1 and row.stray > 2), 1.0)
@@ -129,11 +130,22 @@ def _as_item(row: Row, named: bool, above_table: bool) -> tuple[float, float]:
     prose = trailing > 5 and row.amounts[0].start > row.start + 4
     if row.per_unit and (len(row.money) == 1 or row.stray < 4):
         return 1.5, 0.2 if row.stray < 4 else 1.2
-    if above_table or prose or row.scan.dates or (row.tags & {"phone", "fax", "time", "tax id"} and row.stray < 6):
+    if (
+        above_table
+        or prose
+        or (row.scan.dates and not _is_dated_entry(row))
+        or (row.tags & {"phone", "fax", "time", "tax id"} and row.stray < 6)
+    ):
         return 2.0, 0.6
     if not named and not row.multiplied:
         return 1.5, 2.0
     return (0.5, 1.5) if row.indented else (0.0, SKIP_ITEM)
+
+
+def _is_dated_entry(row: Row) -> bool:
+    """A date, a description and an amount, as on a hotel's or a consultant's bill."""
+    dated = any(date.start < 2 for date in row.scan.dates) and not row.scan.times
+    return dated and row.priced and row.stray > 3
 
 
 def _basket_steps(row: Row, item: float, likeliest: Role | None) -> list[Step]:
@@ -159,9 +171,12 @@ def _unprinted_total(row: Row) -> Amount | None:
     counted = figure.whole and not figure.suffix.strip("x") and not row.scan.text[figure.end : price.start].strip(" \0")
     quantity = min(figure.values(), default=0)
     own_cell = counted and row.scan.text.endswith(GAP, 0, figure.start)
+    if not own_cell and not row.per_unit and row.figures[0].whole and not row.scan.text[: row.figures[0].start].strip():
+        figure, own_cell = row.figures[0], len(row.figures[0].digits) == 1 and not row.figures[0].unit
+        quantity = min(figure.values(), default=0)
     if (row.per_unit or own_cell) and 0 < quantity < 100 and quantity != 1:
         value = (quantity * price.value).quantize(price.value, ROUND_HALF_UP)
-        return Amount(value, 0, figure.start, price.end, f"{quantity} × {price.value}", computed=True)
+        return Amount(value, 0, price.start, price.end, f"{quantity} × {price.value}", computed=True)
     return None
 
 

@@ -67,7 +67,9 @@ class Row:
         )
 
     def end_of_unit(self, figure: Figure) -> int:
-        """Where a count ends together with a word such as "pcs" after it."""
+        """Where a quantity ends together with a word such as "kg" or "pcs" after it."""
+        if figure.unit:
+            return self.scan.text.index(figure.suffix, figure.end) + len(figure.suffix)
         units = (word for word in self.scan.keywords if word.start - figure.end in (0, 1) and "unit" in word.labels)
         return next((word.end for word in units), figure.end)
 
