@@ -53,6 +53,7 @@ def shown(item, *fields):
         ("TAPE 48MM*100M", "- - -"),
         ("FOIL 30 cm x 20 metres", "- - -"),
         ("Crisps 80/85g", "- 85 g"),
+        ("Shirt size S 10", "- - -"),
         ("PICTURE FRAME 20x30", "- - -"),
         ("GARDEN HOSE 150M", "- - -"),
         ("Cheese per litre", "- - -"),
@@ -89,6 +90,7 @@ def test_measures(line, count_weight_unit):
         ("Water 1.5L", "Water 1.5L", "- - - -"),
         ("3 Pepsi", "Pepsi", "3 - - -"),
         ("3 Cheese Pizza", "3 Cheese Pizza", "- - - -"),
+        ("Bread 2.49 G", "Bread", "- - 2.49 2.49"),
         ("7UP", "7UP", "- - - -"),
     ],
 )

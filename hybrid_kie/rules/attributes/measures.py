@@ -32,6 +32,8 @@ _MOST_TOKENS = 200
 _LARGEST_COUNT = 5000
 _LARGEST_CASE = 36
 """Above this, 80/85 g is a range of weights."""
+_LEAST_CUT_WEIGHT = 100
+"""A word that the till cut off is a unit after a larger number, and a count word after a smaller one."""
 _LARGEST_COIN = 10
 """Up to here, a number before a sign that is both a unit and a currency is a price."""
 
@@ -51,41 +53,45 @@ class Measures:
         self._cut_units, self._cut_counts = _beginnings(products.units), _beginnings(products.counts)
 
     def find(self, tokens: list[Token], grocery: bool) -> tuple[Measure | None, Measure | None]:
-        """The weight and the count. Their tokens are marked as explained."""
+        """The weight and the count. Their tokens are marked as such."""
         tokens = tokens[:_MOST_TOKENS]
         if not any(token.value or token.kind == "u" for token in tokens):
             return None, None
         self._settle_kinds(tokens, grocery)
-        _drop_codes(tokens)
         weight = next(self._weights(tokens), None) or (self._one_litre(tokens) if grocery else None)
         count = next(self._packs(tokens), None) or _dozens(tokens)
         for token, following in pairwise(tokens):
-            if token.kind == "W" or (token.kind in "nd" and following.kind in "uc" and "." not in token.key[-3:-2]):
+            if token.kind + following.kind in ("nu", "nc"):  # a second weight or count, which is no quantity
                 token.kind = "_"
         return weight, count
 
     def _settle_kinds(self, tokens: list[Token], grocery: bool) -> None:
         """Decide what the words after numbers are, where their spelling leaves it open."""
         for number, word in pairwise(tokens):
-            if number.kind not in "nd" or word.kind not in "wuc":
-                continue
-            glued = number.end == word.start or not word.key.isascii()
-            if word.key in self.products.lengths:
-                number.kind = "w"
-            elif term := self._units.get(word.key):
-                is_price = number.value <= _LARGEST_COIN if number.kind == "n" else number.key[-3:-2] == "."
-                currency = self.products.currencies.get(word.key)
-                if currency and currency.spelling.isalpha() and is_price:
-                    word.kind = "$"
-                else:
-                    word.kind = "u" if grocery or not term.doubtful else "w"
-            elif term := self._counts.get(word.key):
-                word.kind = "c" if (grocery and glued) or not term.doubtful else "w"
-            elif grocery and glued and not word.reading.known:
-                if number.value > 100 and word.key in self._cut_units:
-                    word.kind = "u"
-                elif number.value <= 100 and word.key in self._cut_counts and len(word.key) > word.key.isascii():
-                    word.kind = "c"
+            if number.kind in "nd" and word.kind in "wuc":
+                word.kind = self._kind_after(number, word, grocery)
+                # Neither 20 cm nor the 2 of "2pin" is a weight, a count or a price.
+                code = number.kind + word.kind == "nw" and number.end == word.start and word.key.isascii()
+                if code or word.key in self.products.lengths:
+                    number.kind = "w"
+
+    def _kind_after(self, number: Token, word: Token, grocery: bool) -> str:
+        cents, latin_letter = number.key[-3:-2] in (".", ","), len(word.key) == 1 and word.key.isascii()
+        attached = number.end == word.start or not word.key.isascii()
+        if term := self._units.get(word.key):
+            currency = self.products.currencies.get(word.key)
+            is_price = number.value <= _LARGEST_COIN if number.kind == "n" else cents
+            if currency and currency.spelling.isalpha() and is_price:
+                return "$"
+            tax_mark = cents and latin_letter and not attached and term.name != "l"
+            return "w" if tax_mark or (term.doubtful and not grocery) else "u"
+        if term := self._counts.get(word.key):
+            return "w" if term.doubtful and not (grocery and attached) else "c"
+        if grocery and attached and not word.reading.known:
+            if number.value > _LEAST_CUT_WEIGHT:
+                return "u" if word.key in self._cut_units else "w"
+            return "c" if word.key in self._cut_counts and not latin_letter else "w"
+        return "w"
 
     def _weights(self, tokens: list[Token]) -> Iterator[Measure]:
         shape = kinds(tokens)
@@ -99,7 +105,7 @@ class Measures:
                     if amounts[-1].key == amounts[-1].reading.key or not amounts[-1].reading.known:
                         continue  # no "and" is prefixed to it
                     value += not match["amount"]
-                elif match.lastgroup == "amount" and not _may_follow_unit(amounts[0], unit, term):
+                elif match.lastgroup == "amount" and not _may_follow_unit(amounts[0], unit):
                     continue
                 if value:
                     for token in tokens[match.start() : match.end()]:
@@ -148,17 +154,10 @@ def _dozens(tokens: list[Token]) -> Measure | None:
     return None
 
 
-def _drop_codes(tokens: list[Token]) -> None:
-    """A whole number with a Latin word glued behind it, such as 48mm or 2pin, is neither a weight nor a count."""
-    for number, word in pairwise(tokens):
-        if number.kind + word.kind == "nw" and number.end == word.start and word.key.isascii():
-            number.kind = "w"
-
-
-def _may_follow_unit(amount: Token, unit: Token, term: Term) -> bool:
+def _may_follow_unit(amount: Token, unit: Token) -> bool:
     """A lone Latin letter before a number is a code, and a unit before an amount of money is "per kg"."""
     latin = unit.key.isascii()
-    return not (term.doubtful or (latin and len(unit.key) == 1) or (amount.kind == "d" and len(amount.key) > 3))
+    return not ((latin and len(unit.key) == 1) or (amount.kind == "d" and len(amount.key) > 3))
 
 
 def _beginnings(terms: Mapping[str, Term]) -> dict[str, Term]:

@@ -78,7 +78,7 @@ class Speller:
         stems = [key.removeprefix(prefix) for prefix in products.prefixes if key.startswith(prefix)]
         stems += [stem.removesuffix(end) for stem in (key, *stems) for end in products.endings if stem.endswith(end)]
         for stem in stems:
-            if stem in products.numbers or (stem in self._terms and len(stem) > 2 - (not stem.isascii())):
+            if stem in products.numbers or (stem in self._terms and (len(stem) > 2 or not stem.isascii())):
                 return Reading(stem, loose=True)
         for article in products.articles:
             if article + key in products.brands:

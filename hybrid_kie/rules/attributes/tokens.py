@@ -1,8 +1,8 @@
 """An item's text as tokens, each with a letter for its kind, so that patterns over tokens are short regexes.
 
-n  whole number       u  unit         x  times sign     w  word
-d  other number       c  count word   $  currency       k  article number
-h  half, quarter      o  "of"         @ + /  themselves _  already explained
+n  whole number     u  unit          x  times sign    w  word              W  part of the weight
+d  other number     c  count word    $  currency      k  article number    _  otherwise explained
+h  half, quarter    o  "of", "per"   @, + and / stand for themselves
 """
 
 import re
@@ -128,9 +128,9 @@ class Tokeniser:
             token.kind = "x"
         elif currency and dotted and not currency.spelling.isalpha():  # ج.م is money, جم a weight
             token.kind = "$"
-        elif key in products.units:
+        elif key in products.units and not products.units[key].doubtful:
             token.kind, token.unit = "u", products.units[key].name
-        elif key in products.counts:
+        elif key in products.counts and not products.counts[key].doubtful:
             token.kind = "c"
         elif currency and currency.spelling.isalpha():
             token.kind = "$"
