@@ -47,10 +47,14 @@ class PageTop:
         self.places = [place for _, place in letters]
         gaps = [at for at, (a, b) in enumerate(pairwise(self.places), 1) if b not in (a, (a[0], a[1] + 1))]
         self._word_edges = [0, *gaps, len(letters)]
+        self._line_edges = [0, *(at for at in gaps if self.places[at - 1][0] != self.places[at][0]), len(letters)]
+        self._whole_lines = {self.text[a:b]: a for a, b in reversed([*pairwise(self._line_edges)]) if b > a + 1}
 
     def find(self, value: str) -> Found | None:
         """The run of whole words that is most like the value."""
         key = key_of(value)
+        if key in self._whole_lines:
+            return Found(value, self._whole_lines[key], self._whole_lines[key] + len(key), edits=0, same=True)
         rough = fuzz.partial_ratio_alignment(key, self.text, score_cutoff=LEAST_LIKENESS)
         if not rough or len(key) < 2:
             return None
@@ -71,8 +75,8 @@ class PageTop:
 
     def beside(self, found: Found) -> tuple[str, str]:
         """The letters before it on its first line, and after it on its last."""
-        lines = [line for line, _ in self.places]
-        first, after = lines.index(lines[found.start]), len(lines) - lines[::-1].index(lines[found.end - 1])
+        first = max(edge for edge in self._line_edges if edge <= found.start)
+        after = min(edge for edge in self._line_edges if edge >= found.end)
         return self.text[first : found.start], self.text[found.end : after]
 
     def _is_misread(self, value: str, start: int, end: int) -> bool:

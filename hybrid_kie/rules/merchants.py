@@ -72,7 +72,7 @@ def _around(found: Found, head: PageTop, chosen: str | None) -> tuple[str, str]:
 
 def _is_whole(name: Found, head: PageTop, chosen: Evidence | None) -> bool:
     """It is no part of a longer name, as Tesco is of Tesco Extra. A company's number may follow it."""
-    over_lines = chosen.text if chosen and "\n" in (chosen.text or "") else None
+    over_lines = chosen.text if chosen and (chosen.text or "").count("\n") == 1 else None
     before, after = _around(name, head, over_lines)
     return sum(map(str.isalpha, before + re.split(r"\d{4}", after)[0])) <= 2
 

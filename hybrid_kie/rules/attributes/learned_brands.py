@@ -49,7 +49,7 @@ class BrandRanker:
     def choose(self, scan: Scan) -> tuple[str, tuple[int, int]] | None:
         """The brand, and where it stands."""
         weight = self.brands.weights.get
-        phrase, _ = max(self.choices(scan), key=lambda choice: sum([weight(feature, 0.0) for feature in choice[1]]))
+        phrase, _ = max(self.choices(scan), key=lambda choice: sum(filter(None, map(weight, choice[1]))))
         if phrase is None:
             return None
         start, end = scan.printed[phrase.first].start, scan.printed[phrase.after - 1].end

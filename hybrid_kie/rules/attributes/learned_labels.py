@@ -1,15 +1,15 @@
 """The user's own categories and packs: a linear model over a name's words and their letter sequences."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
+
+import numpy as np
 
 from hybrid_kie.lexicon.profile import Weights
 from hybrid_kie.rules.attributes.scan import Scan
 
 _MOST_WORDS = 40
-_NEGLIGIBLE = 0.015
 
 
 def cues(scan: Scan) -> list[str]:
@@ -36,24 +36,19 @@ def features(cue: str) -> list[str]:
 
 class Labeller:
     def __init__(self, weights: Mapping[str, Weights]) -> None:
-        self._by_feature: dict[str, list[tuple[str, float]]] = defaultdict(list)
-        for label, by_feature in weights.items():
-            for feature, weight in by_feature.items():
-                self._by_feature[feature].append((label, weight))
-        self._votes = lru_cache(100_000)(self._cue_votes)
+        self._labels = list(weights)
+        known = dict.fromkeys(feature for by_feature in weights.values() for feature in by_feature)
+        self._row_of = {feature: row for row, feature in enumerate(known)}
+        self._weights = np.zeros((len(known), len(weights)), np.float32)
+        for column, by_feature in enumerate(weights.values()):
+            self._weights[[self._row_of[feature] for feature in by_feature], column] = list(by_feature.values())
+        self._rows = lru_cache(100_000)(self._cue_rows)
 
     def label(self, cues: list[str]) -> str | None:
         """The best label; none where nothing on the line speaks for any."""
-        scores: dict[str, float] = defaultdict(float)
-        for cue in cues:
-            for label, weight in self._votes(cue):
-                scores[label] += weight
-        best = max(scores, key=scores.__getitem__, default="")
-        return best if best and scores[best] > 0 else None
+        scores = self._weights.take([row for cue in cues for row in self._rows(cue)], axis=0).sum(axis=0)
+        best = scores.argmax()
+        return (self._labels[best] or None) if scores[best] > 0 else None
 
-    def _cue_votes(self, cue: str) -> list[tuple[str, float]]:
-        votes: dict[str, float] = defaultdict(float)
-        for feature in features(cue):
-            for label, weight in self._by_feature.get(feature, ()):
-                votes[label] += weight
-        return [(label, weight) for label, weight in votes.items() if abs(weight) > _NEGLIGIBLE]
+    def _cue_rows(self, cue: str) -> tuple[int, ...]:
+        return tuple([row for row in map(self._row_of.get, features(cue)) if row is not None])
