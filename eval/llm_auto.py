@@ -50,7 +50,7 @@ def mark(field: str, wanted: dict, answer: Extraction) -> dict:
         right = is_right(field, wanted[field], value, punctuation=False)
     else:  # only the chain's name is labelled
         right = re.sub(r"\W", "", wanted[f"{field}_has"]) in re.sub(r"\W", "", str(value).casefold())
-    return {"value": value and str(value), "right": right, "confidence": evidence.confidence if evidence else 0}
+    return {"value": str(value), "right": right, "confidence": evidence.confidence if evidence else 0}
 
 
 def report(results: list[dict]) -> None:

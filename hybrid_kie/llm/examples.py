@@ -59,10 +59,9 @@ def _checked(record: Any, shape: Shape) -> Record:
 
 
 class Pool:
-    def __init__(self, records: Iterable[Record], shape: Shape, settings: LlmSettings, *, complete: bool) -> None:
-        """Unless `complete`, an answer that lacks a field says nothing of it, and is shown without it."""
+    def __init__(self, records: Iterable[Record], shape: Shape, settings: LlmSettings) -> None:
         self.records = [r for r in records if "schema" in r or r["answer"].keys() & shape.fields.keys()]
-        self.shape, self.settings, self.complete = shape, settings, complete
+        self.shape, self.settings = shape, settings
         self._texts = [normalise(record["text"]) for record in self.records]
         self._outlines = [_outline(text) for text in self._texts]
 
@@ -87,7 +86,8 @@ class Pool:
         if "schema" in record:
             shape = shape_of(record["schema"])
             shape = shape if self.settings.raw else with_labels(shape)
-        elif not self.complete and any(not (f.omissible or name in answer) for name, f in shape.fields.items()):
+        elif any(not (field.omissible or name in answer) for name, field in shape.fields.items()):
+            # An answer that lacks a field says nothing of it, and a null would.
             shape = shape.only(*(name for name in shape.fields if name in answer))
         hints = written(shape, record.get("hints", answer))
         return Example(record["text"], shape, _labelled(shape, written(shape, answer), record["text"]), hints)

@@ -59,6 +59,7 @@ class _Grounder:
     def __init__(self, sheet: Sheet, certainty: Mapping[str, float], raw: bool) -> None:
         self.printed, self.known, self.certainty, self.raw = sheet.printed, sheet.known(), certainty, raw
         self.problems: list[Check] = []
+        self.places: dict[tuple[str, Any], list[_Place]] = {}
         self.taken: Counter[tuple[str, tuple[int, str | None]]] = Counter()
         self.used: set[tuple[int, str | None]] = set()
 
@@ -115,10 +116,17 @@ class _Grounder:
             self._fail("date", f"{path}: {place.evidence.text} may be {readings}; give a locale to decide.")
             return None
         by = "llm" if place.evidence.by == "rule" else place.evidence.by
-        evidence = place.evidence.model_copy(update={"by": by, "confidence": round(confidence, 3)})
+        evidence = place.evidence.model_copy(
+            update={"by": by, "confidence": round(min(confidence, place.evidence.confidence), 3)}
+        )
         return Found(value if self.raw else place.value, evidence)
 
     def _places(self, shape: Shape, value: Any, path: str) -> list[_Place]:
+        if (key := (column(path), value)) not in self.places:
+            self.places[key] = self._search(shape, value, path)
+        return self.places[key]
+
+    def _search(self, shape: Shape, value: Any, path: str) -> list[_Place]:
         known = [
             _Place(candidate.value, candidate.evidence, known=True)
             for candidate in self.known.get(column(path), ())

@@ -12,11 +12,10 @@ from hybrid_kie.llm.schemas import model_shape
 from hybrid_kie.llm.shape import Shape
 from hybrid_kie.llm.sheet import Sheet
 from hybrid_kie.llm.validation import build
-from hybrid_kie.reading import from_text
-from hybrid_kie.schema import Evidence, Item
+from hybrid_kie.rules.attributes.base_price import base_price
+from hybrid_kie.schema import Document, Evidence, Item, Line, Page
 
 _ASKED = ("brand", "weight", "weight_unit", "pack_units", "pack", "size", "quantity", "unit_price", "total")
-_AT_ONCE = 64
 
 
 def item_shape(products: Products) -> Shape:
@@ -31,22 +30,25 @@ def item_shape(products: Products) -> Shape:
     )
 
 
-def fill_items(asker: Asker, task: Task, lines: Sequence[str], drafts: Sequence[Item]) -> list[Item]:
-    items = list(drafts)
+def fill_items(
+    asker: Asker, task: Task, lines: Sequence[str], drafts: Sequence[Item], products: Products
+) -> list[Item]:
+    """The model's fields over the rules'. Under `raw` nothing of the rules' is shown or kept."""
+    items = [Item(name=line.strip() or None) for line in lines] if asker.settings.raw else list(drafts)
     asked = [index for index, line in enumerate(lines) if line.strip()]
-    for start in range(0, len(asked), _AT_ONCE):
-        batch = asked[start : start + _AT_ONCE]
-        sheets = [_sheet(task.shape, lines[index], None if asker.settings.raw else drafts[index]) for index in batch]
-        for index, exchange in zip(batch, asker.ask(task, sheets), strict=True):
-            answered, _ = build(Item, task.shape, values_of(exchange.grounded.answer))
-            kept = Item(name=lines[index]) if asker.settings.raw else drafts[index]
-            changes = {name: getattr(answered, name) for name in _ASKED}
-            items[index] = kept.model_copy(update=changes)
+    sheets = [_sheet(task.shape, lines[index], None if asker.settings.raw else drafts[index]) for index in asked]
+    for index, exchange in zip(asked, asker.ask(task, sheets), strict=True):
+        values, hints = values_of(exchange.grounded.answer), exchange.sheet.hints or {}
+        answer, _ = build(Item, task.shape, values)
+        changes = {name: getattr(answer, name) for name in _ASKED if values[name] != hints.get(name)}
+        item = items[index] = items[index].model_copy(update=changes)
+        if changes:
+            item.base_price, item.base_unit = base_price(item, products.conversions, item.category in products.liquids)
     return items
 
 
 def _sheet(shape: Shape, line: str, draft: Item | None) -> Sheet:
-    printed = Printed.read(from_text(line))
+    printed = Printed.read(Document(pages=[Page(lines=[Line(text=line)], exact=True)]))
     if draft is None:
         return Sheet(printed)
     hints = written(shape, draft.model_dump())

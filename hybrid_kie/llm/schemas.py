@@ -3,9 +3,11 @@
 import datetime
 import json
 import keyword
+import os
 import pkgutil
 import re
 import runpy
+import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -63,6 +65,8 @@ def model_shape(model: type[BaseModel]) -> Shape:
 
 def _import(spec: str) -> Any:
     place, _, name = spec.rpartition(":")
+    if os.getcwd() not in sys.path:  # an installed command does not look there by itself
+        sys.path.append(os.getcwd())
     try:
         return runpy.run_path(place)[name] if place.endswith(".py") else pkgutil.resolve_name(spec)
     except (ImportError, AttributeError, KeyError, OSError, SyntaxError, ValueError) as error:

@@ -85,7 +85,8 @@ class LlmStage:
         """One Item for each line, given the rules' own."""
         if self.settings.mode != "always":
             return list(drafts)
-        return items.fill_items(Asker(self._model, self.settings), self._item_task, lines, drafts)
+        asker = Asker(self._model, self.settings)
+        return items.fill_items(asker, self._item_task, lines, drafts, self._parser.products)
 
     def _settle(self, asker: Asker, question: Question, document: Document, draft: Extraction) -> Extraction[Any]:
         task = self._task(with_labels(self._shape.only(question.field)), "questions.jsonl")
@@ -122,10 +123,9 @@ class LlmStage:
     def _judge(self, document: Document, draft: Extraction | None) -> Judge:
         return Judge(self.schema, self._shape, document, draft, self._parser, raw=self.settings.raw)
 
-    def _task(self, shape: Shape, pool: str, extra: Sequence[Record] = (), *, lines: bool = False) -> Task:
-        template = self._template or shipped_template("item.jinja" if lines else "document.jinja")
+    def _task(self, shape: Shape, pool: str, extra: Sequence[Record] = (), template: str = "document.jinja") -> Task:
         records = [*extra, *shipped_pool(pool)] if self._pool is None else self._pool
-        return Task(shape, template, Pool(records, shape, self.settings, complete=lines))
+        return Task(shape, self._template or shipped_template(template), Pool(records, shape, self.settings))
 
     @cached_property
     def _whole(self) -> Task:
@@ -144,7 +144,7 @@ class LlmStage:
 
     @cached_property
     def _item_task(self) -> Task:
-        return self._task(items.item_shape(self._parser.products), "items.jsonl", self._item_examples, lines=True)
+        return self._task(items.item_shape(self._parser.products), "items.jsonl", self._item_examples, "item.jinja")
 
     @cached_property
     def _shape(self) -> Shape:

@@ -1,5 +1,6 @@
 import datetime
 import json
+import sys
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path
@@ -26,6 +27,12 @@ def test_every_way_to_name_a_schema():
     from_file = model_shape(load_schema(EXAMPLES / "lab_report.schema.json"))
     assert list(from_class.fields) == list(from_file.fields)
     assert from_class.at("measurements.0.result").kind == from_file.at("measurements.0.result").kind == "number"
+
+
+def test_a_module_in_the_working_folder_is_found(monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    monkeypatch.chdir(EXAMPLES)
+    assert load_schema("lab_report:LabReport").__name__ == "LabReport"
 
 
 class Size(Enum):

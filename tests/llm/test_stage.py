@@ -8,8 +8,11 @@ import pytest
 from pydantic import BaseModel, Field, model_validator
 
 from hybrid_kie import Extractor
-from hybrid_kie.llm import TooLongError
+from hybrid_kie.llm import LlmSettings, LlmStage, TooLongError
 from hybrid_kie.llm.answers import leaves
+from hybrid_kie.llm.questions import Question
+from hybrid_kie.reading import from_text
+from hybrid_kie.rules import apply_rules
 from hybrid_kie.schema import Item, ModelError, Receipt, SettingsError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -78,6 +81,13 @@ def test_each_value_points_to_its_own_line(scripted):
     result = Extractor(schema=Bill, model=model).extract_text("Tea 2.00\nBun 2.00\nTea 2.00\nPaid 6.00\nTotal 6.00")
     assert [result.evidence[f"rows.{row}.price"].line for row in range(len(result.receipt.rows))] == [1, 2, 3]
     assert (str(result.receipt.total), result.evidence["total"].line, result.status) == ("6.00", 5, "verified")
+
+
+def test_a_numbers_label_says_which_of_its_places_is_meant(scripted):
+    model = scripted({"total": "Sum due 6.00"})
+    result = Extractor(schema=Bill, model=model).extract_text("Total 6.00\nSum due\n6.00")
+    assert "Sum due 6.00" in model.requests[0].schema["properties"]["total"]["anyOf"][0]["enum"]
+    assert (result.receipt.total, result.evidence["total"].line) == (6, 3)
 
 
 def test_what_a_server_invents_is_left_out_and_a_near_miss_mended(scripted, receipt_text):
@@ -159,6 +169,25 @@ def test_a_subclass_may_add_a_field_to_the_items(scripted, receipt_text):
     assert (result.status, result.evidence["items.0.hot"].note) == ("verified", "inferred")
 
 
+BLURRED = "Welcome\nHarbour View\nMarina Grill\nFish  9.00\nChips  3.00\nTOTAL  12.00"
+
+
+@pytest.mark.parametrize(("sure", "overruled"), [(0.9, True), (1.0, False)])
+def test_auto_lets_a_sure_model_choose_among_the_rules_candidates(scripted, sure, overruled):
+    document = from_text(BLURRED)
+    draft = apply_rules(document)
+    first, second = (candidate.value for candidate in draft.candidates["merchant"][:2])
+    model = scripted({"merchant": second})
+    final = LlmStage(LlmSettings(model=model), questions=[Question("merchant", 1.1, sure)]).refine(document, draft)
+    assert (final.receipt.merchant, final.evidence["merchant"].by) == (
+        (second, "llm") if overruled else (first, "rule")
+    )
+    assert (final.checks, final.receipt.items) == (draft.checks, draft.receipt.items)
+    [request] = model.requests
+    assert first in request.schema["properties"]["merchant"]["enum"]
+    assert "TOTAL" not in request.messages[-1]["content"]
+
+
 def test_a_failing_model_costs_auto_nothing(scripted, receipt_text):
     broken = scripted(ModelError("out of order"))
     result = Extractor(schema=WithTable, model=broken).extract_text(receipt_text)
@@ -172,6 +201,13 @@ def test_auto_asks_nothing_about_a_clear_receipt_or_item_line(scripted, receipt_
     assert extractor.extract_text(receipt_text).llm is None
     assert next(extractor.parse_items(["Heinz Soup 400g"])).brand == "Heinz"
     assert model.requests == []
+
+
+def test_an_item_keeps_the_rules_other_fields_and_its_price_per_kilo_follows(scripted):
+    model = scripted(lambda request: json.loads(request.drafts[0]) | {"weight": "250", "brand": "Invented"})
+    [item] = Extractor(llm="always", model=model).parse_items(["Heinz Ketchup 500g no 250  2.00"])
+    assert (item.brand, item.weight, item.base_price) == (None, 250, 8)
+    assert item.category
 
 
 def test_a_schema_of_ones_own_needs_the_model():
