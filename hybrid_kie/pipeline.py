@@ -1,6 +1,5 @@
 """The stages in order: read, apply the rules, read suspect lines again, and ask the language model."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -17,6 +16,7 @@ from hybrid_kie.reading import Reading, Source, from_text, name_of, read, read_a
 from hybrid_kie.reading.folders import files_in
 from hybrid_kie.rules import Rules
 from hybrid_kie.rules.attributes import ItemParser
+from hybrid_kie.rules.cards import mask_cards, without_cards
 from hybrid_kie.rules.merchants import apply_profile
 from hybrid_kie.rules.pages import first_of_several, only_page
 from hybrid_kie.rules.region import parse_locale
@@ -67,17 +67,16 @@ class Extractor:
 
     def extract_photos(self, photos: Iterable[Source]) -> Result[Any]:
         """One long receipt from overlapping photos, top first."""
-        return self._extract(read_photos(photos, self.engine), joined=True)
+        return self._extract(read_photos(files_in(photos), self.engine), joined=True)
 
     def extract_many(self, sources: Iterable[Source] | str | Path) -> Iterator[Result[Any]]:
         """A result for each receipt in the sources and folders, in order. What cannot be read is `failed`."""
-        files = files_in([sources] if isinstance(sources, str | os.PathLike) else sources)
-        for source, readings in read_ahead(files, self.engine):
+        for source, readings in read_ahead(files_in(sources), self.engine):
             yield from self._results_or_failures(source, readings)
 
     def parse_items(self, lines: Iterable[str]) -> Iterator[Item]:
         """An Item for each line, in order."""
-        remaining = iter(lines)
+        remaining = map(mask_cards, lines.splitlines() if isinstance(lines, str) else lines)
         while batch := list(islice(remaining, _ITEM_BATCH)):
             yield from self._llm.fill_items(batch, [self._rules.parser.parse(line) for line in batch])
 
@@ -106,9 +105,9 @@ class Extractor:
     def _extract(self, reading: Reading, page: int | None = None, joined: bool = False) -> Result[Any]:
         if not reading.document.lines:
             raise ReadError("no text was found in it")
-        document, draft = only_page(reading.document, page), None
+        document, draft = without_cards(only_page(reading.document, page)), None
         if issubclass(self.schema, Receipt):
-            document, draft = self._apply_rules(reading, page, joined)
+            document, draft = self._apply_rules(document, reading, page, joined)
             if self.profile:
                 apply_profile(document, draft, self.profile)
         extraction = self._llm.refine(document, draft)
@@ -123,15 +122,16 @@ class Extractor:
             llm=extraction.llm,
         )
 
-    def _apply_rules(self, reading: Reading, page: int | None, joined: bool) -> tuple[Document, Extraction]:
+    def _apply_rules(
+        self, document: Document, reading: Reading, page: int | None, joined: bool
+    ) -> tuple[Document, Extraction]:
         """The rules' answer and the text that it rests on. A second reading stands only if it adds up."""
-        document = only_page(reading.document, page)
         draft = self._rules.apply(document)
         if not joined and (first := first_of_several(document, draft, self._rules.apply)):
             return first
         skipped = sum(len(earlier.lines) for earlier in reading.document.pages[: (page or 1) - 1])
         for again in reading.reread([skipped + line for line in draft.suspects]) if draft.suspects else ():
-            second = self._rules.apply(again := only_page(again, page))
+            second = self._rules.apply(again := without_cards(only_page(again, page)))
             if second.receipt.total is not None and not second.suspects:
                 note_rereading(second, again, document)
                 return again, second

@@ -54,6 +54,18 @@ def test_only_our_own_output_is_overwritten(tea, tmp_path):
     assert [run("extract", tea, "--llm", "off", "-o", tmp_path / "out.jsonl").exit_code for _ in range(2)] == [0, 0]
 
 
+def test_a_mistyped_input_leaves_earlier_results(tea, tmp_path):
+    run("extract", tea, "--llm", "off", "-o", output := tmp_path / "out.jsonl")
+    assert run("extract", tmp_path / "typo.txt", "--llm", "off", "-o", output).exit_code == 2
+    assert "verified" in output.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_unicode(tmp_path):
+    (tmp_path / "caf\udce9.txt").write_text(TEA)
+    assert json.loads(run("extract", tmp_path, "--llm", "off").stdout)["status"] == "verified"
+
+
 def test_extract_takes_the_ocr_output_back(tmp_path):
     assert run("ocr", EXAMPLE, "-o", lines := tmp_path / "lines.jsonl").exit_code == 0
     assert run("extract", lines, "--llm", "off").stdout == run("extract", EXAMPLE, "--llm", "off").stdout != ""

@@ -10,7 +10,7 @@ from hybrid_kie.cli.llm_options import takes_llm_options
 from hybrid_kie.cli.options import Lexicons, Ocr, Output, Paths, ProfileFolder, list_files
 from hybrid_kie.cli.output import writing
 from hybrid_kie.cli.tables import draw_result
-from hybrid_kie.schema import Receipt, SettingsError
+from hybrid_kie.schema import Receipt, Result, SettingsError
 
 
 @takes_llm_options
@@ -44,7 +44,7 @@ def extract(
             per_page=per_page,
             **llm_options,
         )
-        with writing(output, files, "schema_version", draw_result) as write:
+        with writing(output, files, Result[Any], draw_result) as write:
             results = [extractor.extract_photos(files)] if join else extractor.extract_many(files)
             for result in with_progress(results, 1 if join else len(files)):
                 write(result)

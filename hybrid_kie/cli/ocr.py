@@ -6,7 +6,7 @@ from hybrid_kie.cli.console import reporting_errors, say, with_progress
 from hybrid_kie.cli.options import Ocr, Output, Paths, list_files
 from hybrid_kie.cli.output import writing
 from hybrid_kie.cli.tables import draw_document
-from hybrid_kie.schema import ReadError
+from hybrid_kie.schema import Document, ReadError
 
 
 def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
@@ -17,7 +17,7 @@ def ocr(paths: Paths, output: Output = None, engine: Ocr = "ppocr") -> None:
     failed = False
     with reporting_errors():
         files, reader = list_files(paths, output), load_engine(engine)
-        with writing(output, files, "pages", draw_document, exclude_none=True) as write:
+        with writing(output, files, Document, draw_document, exclude_none=True) as write:
             for file, readings in with_progress(read_ahead(files, reader), len(files)):
                 try:
                     for reading in readings:

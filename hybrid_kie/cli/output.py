@@ -1,5 +1,6 @@
 """Where a command's records go: a table on a terminal, and JSON Lines in a pipe or a file."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -18,15 +19,17 @@ _OTHER_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet", ".html"}
 
 @contextmanager
 def writing(
-    file: Path | None, inputs: Sequence[Path], mark: str, draw: Callable[[Record], RenderableType], **dump: Any
+    file: Path | None, inputs: Sequence[Path], kind: type[Record], draw: Callable[[Record], RenderableType], **dump: Any
 ) -> Iterator[Callable[[Record], None]]:
-    """Gives the function that writes a record. `mark` is a key that tells this command's earlier output."""
+    """Gives the function that writes a record. The file `-` is standard output."""
     if file is None and sys.stdout.isatty():
         console = stderr if stderr.is_terminal else Console()  # one console keeps the progress bar below the tables
         yield lambda record: console.print(draw(record), soft_wrap=False)
         return
+    if file == Path("-"):
+        file = None
     if file:
-        _refuse_loss(file, inputs, mark)
+        _refuse_loss(file, inputs, kind)
     with ExitStack() as stack:
         stream: BinaryIO | None = None if file else sys.stdout.buffer
 
@@ -40,7 +43,7 @@ def writing(
         yield write
 
 
-def _refuse_loss(file: Path, inputs: Sequence[Path], mark: str) -> None:
+def _refuse_loss(file: Path, inputs: Sequence[Path], kind: type[Record]) -> None:
     if file.suffix.lower() in _OTHER_FORMATS:
         raise SettingsError(f"the output is JSON Lines, not {file.suffix}: name it {file.with_suffix('.jsonl')}")
     if file.is_dir() or not file.parent.is_dir():
@@ -48,7 +51,16 @@ def _refuse_loss(file: Path, inputs: Sequence[Path], mark: str) -> None:
     if file.is_file() and file.stat().st_size:
         if any(path.exists() and path.samefile(file) for path in inputs):
             raise SettingsError(f"{file} is also an input; choose another name for the output")
-        with file.open("rb") as existing:
-            start = existing.readline(2000)
-        if not start.startswith(b'{"') or f'"{mark}":'.encode() not in start:
+        if not any(path.exists() for path in inputs):
+            raise SettingsError(f"there is no {inputs[0]}, so {file} is left as it is")
+        if not _starts_with(file, kind):
             raise SettingsError(f"{file} exists and is not this command's output; remove it or choose another name")
+
+
+def _starts_with(file: Path, kind: type[BaseModel]) -> bool:
+    with file.open("rb") as lines:
+        try:
+            kind.model_validate(record := json.loads(lines.readline()))
+        except ValueError:
+            return False
+    return len(record) > 1 and record.keys() <= kind.model_fields.keys()

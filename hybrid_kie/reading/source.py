@@ -22,7 +22,7 @@ SUFFIXES = IMAGE_SUFFIXES | {".pdf", ".txt"}
 
 def name_of(source: Source) -> str | None:
     if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
+        return os.fsencode(source).decode(errors="replace")  # JSON cannot hold a name that is not Unicode
     if isinstance(source, Document):
         return source.source
     name = getattr(source, "filename" if isinstance(source, Image.Image) else "name", None)

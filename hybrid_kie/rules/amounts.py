@@ -25,6 +25,9 @@ _LOOKALIKE = re.compile(
 SMUDGED_POINT = re.compile(
     r"(?<=\d)(?<![:/-]\d\d)(?<![:/-]\d)(?<!\d{5})[:=#·-](?=\d{2,3} ?(?![ap]m)(?:[a-z*-]{1,2}\d?)?\s*$)"
 )
+_SIGN_AS_POINT = re.compile(r"(?<=\d)(?<![.,]\d\d)\0(?=\d\d(?![\d.,]))")  # 1€20
+_MULTIPLES = {"p": -2, "¢": -2, "k": 3, "rb": 3}
+"""Powers of ten that follow a whole number: pence, cents and thousands."""
 _AS_DIGITS = str.maketrans("oil|sb", "011158")
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3}){0,3} $")
 _WHOLE_BEFORE = re.compile(r"(?<![\w.,])\d{1,4} $")
@@ -112,6 +115,7 @@ def number_readings(digits: str, decimals: int) -> tuple[tuple[Decimal, float], 
 
 def find_figures(text: str) -> list[Figure]:
     """The numbers in a folded line whose currency signs are blanked out with NULs."""
+    text = _SIGN_AS_POINT.sub(",", text)
     pointed = SMUDGED_POINT.sub(".", text)
     mended = _LOOKALIKE.sub(_mend, pointed)
     figures = []
@@ -168,6 +172,11 @@ def read_amounts(figure: Figure, text: str, line: Line, decimals: int, exact: bo
         + (0 if figure.marked else 3.0 if figure.whole else 0.7) * figure.glued
     )
     sign = -1 if figure.negative else 1
+    if figure.whole and (power := _MULTIPLES.get(text[figure.end :].rstrip())) and len(figure.digits) < 4:
+        value = (sign * Decimal(figure.digits).scaleb(power)).quantize(Decimal(1).scaleb(min(power, 0)))
+        return [
+            Amount(value, cost + (0.5 if (power > 0) == (decimals == 0) else 1.9), figure.start, len(text.rstrip()))
+        ]
     best: dict[Decimal, Amount] = {}
     for digits, start, extra, repair in _spellings(figure, text, line, decimals, exact):
         for value, surprise in number_readings(digits, decimals):

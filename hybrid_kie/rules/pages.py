@@ -45,8 +45,9 @@ def _is_complete(page: Extraction) -> bool:
 
 
 def _repeat_one_bill(pages: list[Extraction]) -> bool:
-    """A card slip or a copy repeats the total, and gives no other day or number."""
+    """A card slip or a copy repeats the total, and gives no other day, number or items."""
     listed = [page for page in pages if page.receipt.items]
     days = {page.receipt.date for page in pages} - {None}
     moments = {(page.receipt.number, page.receipt.time) for page in listed}
-    return len({page.receipt.total for page in pages}) == 1 and len(days) < 2 and len(moments) < 2
+    baskets = {tuple(item.total for item in page.receipt.items) for page in listed}
+    return len({page.receipt.total for page in pages}) == 1 and len(baskets) < 2 and len(days) < 2 and len(moments) < 2

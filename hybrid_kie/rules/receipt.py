@@ -24,6 +24,7 @@ from hybrid_kie.rules.sheet import Sheet
 from hybrid_kie.rules.sums.choices import Choices, list_choices
 from hybrid_kie.rules.sums.doubts import unexplained
 from hybrid_kie.rules.sums.labels import label_rows
+from hybrid_kie.rules.sums.roles import TAX
 from hybrid_kie.rules.sums.rows import Row, make_rows
 from hybrid_kie.rules.sums.search import Solution, row_orders, search
 from hybrid_kie.schema import Candidate, Check, Document, Extraction
@@ -57,6 +58,8 @@ class Rules:
             fill_metered_item(sheet, rows, best.total_step)
         sign_refund(sheet, rows, best)
         _offer_totals(sheet, solutions)
+        _fill_currency(sheet, region)
+        _expect_added_tax(sheet, best)
         sheet.checks = check_receipt(sheet.receipt, sheet.evidence)
         if sheet.adds_up:
             sheet.checks += unexplained(choices, best, sheet.cited)
@@ -65,7 +68,6 @@ class Rules:
         buyer = fill_parties(sheet, scans, _end_of_header(best, sheet.adds_up, len(scans)), self.vocabulary)
         fill_dates(sheet, scans, calendar_of(self.vocabulary), region.order)
         fill_identifiers(sheet, [scan for scan in scans if scan.index not in buyer], self.vocabulary)
-        _fill_currency(sheet, region)
         return sheet
 
     def _solve(
@@ -118,6 +120,16 @@ def _fill_currency(sheet: Sheet, region: Region) -> None:
         note = None if region.currency_printed else "the currency of the receipt's country"
         cue = [region.currency_cue] if region.currency_cue else []
         sheet.receipt.currency = sheet.enter("currency", region.currency, *cue, by="lexicon", note=note)
+
+
+def _expect_added_tax(sheet: Sheet, solution: Solution) -> None:
+    """American prices never include a tax that stands above the total, unless the line says so."""
+    taxes = [step for step in solution.summary if step.role is TAX and "included" not in step.row.tags]
+    total = solution.total_step
+    above = total and any(step.row.scan.index < total.row.scan.index for step in taxes)
+    if above and sheet.receipt.tax_included and sheet.receipt.currency in ("USD", "CAD"):
+        sheet.receipt.tax_included = False
+        sheet.evidence["tax_included"].note = "sales tax is added to the prices"
 
 
 def _suspects(scans: list[Scan], solution: Solution) -> list[int]:

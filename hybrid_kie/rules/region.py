@@ -9,6 +9,7 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.numbers import get_currency_precision, get_territory_currencies
 
+from hybrid_kie.lexicon.phrases import Phrase
 from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS, Vocabulary
 from hybrid_kie.rules.dates import Order
 from hybrid_kie.rules.scan import Scan
@@ -33,7 +34,7 @@ class Region:
 def parse_locale(name: str) -> Locale:
     """A locale such as en_GB or de-CH. A bare language gets its most likely country."""
     try:
-        locale = Locale.parse(name.replace("-", "_"))
+        locale = Locale.parse(str(name).replace("-", "_"))
         return locale if locale.territory else Locale.parse(get_global("likely_subtags")[locale.language])
     except (UnknownLocaleError, ValueError, KeyError) as error:
         raise SettingsError(f"{name!r} is no locale; give a language and a country, such as en_GB or de_DE") from error
@@ -51,6 +52,7 @@ def find_region(scans: list[Scan], vocabulary: Vocabulary, locale: Locale | None
         country = max(countries, key=countries.__getitem__, default=None)
         american, other = _habits(scans)
         order = _date_order(countries, printed, bool(dollar) + american, other + 3 * _is_foreign(scans, vocabulary))
+        order = "ymd" if country == "PT" and order == "dmy" else order  # tills there often put the year first
     local = _currency_of(country) if country else None
     if printed:
         code = max(printed, key=lambda code: len(printed[code]) + 2 * (code == local))
@@ -70,7 +72,7 @@ def _country_votes(scans: list[Scan], vocabulary: Vocabulary) -> tuple[Counter[s
         text = scan.line.text
         priced = any(not figure.whole for figure in scan.figures[-1:])  # New York strip says nothing of the shop
         found = [
-            (country, 2, scan.folded[phrase.start : phrase.end])
+            (country, 1 if _is_in_a_name(scan, phrase, vocabulary) else 2, scan.folded[phrase.start : phrase.end])
             for phrase in vocabulary.cues.find(scan.words)
             for country in phrase.labels
             if not priced or scan.tags
@@ -91,6 +93,14 @@ def _country_votes(scans: list[Scan], vocabulary: Vocabulary) -> tuple[Counter[s
     return +votes, cues
 
 
+def _is_in_a_name(scan: Scan, cue: Phrase, vocabulary: Vocabulary) -> bool:
+    """A place with another word after it, as in "Paris Baguette" or "Mexico Ave", may be anywhere."""
+    named = list(vocabulary.names.find(scan.words))
+    place = any(word.start == cue.start and "place" in word.labels for word in named)
+    more_places = any(word.start > cue.start and "place" in word.labels for word in named)
+    return place and not more_places and bool(re.match(r" [^\W\d]{2}", scan.folded[cue.end :]))
+
+
 def _printed_currencies(scans: list[Scan], vocabulary: Vocabulary) -> dict[str, list[Span]]:
     """Signs beside amounts, and codes in headings. Letters that stand once in an item's line are part of its name."""
     found, sure = defaultdict(list), set()
@@ -101,7 +111,7 @@ def _printed_currencies(scans: list[Scan], vocabulary: Vocabulary) -> dict[str, 
             heading = sign[0] == (code or "").lower() and not scan.figures and len(scan.words) < 6
             if code and (beside or heading or not sign[0].isalpha()):
                 found[code].append(scan.span(*sign.span()))
-                if heading or not sign[0].isalpha() or scan.tags & SUMMARY_KEYWORDS:
+                if heading or not sign[0].isalpha() or (scan.tags & SUMMARY_KEYWORDS and "paid" not in scan.tags):
                     sure.add(code)
     return {code: spans for code, spans in found.items() if code in sure or len(spans) > 1}
 

@@ -212,6 +212,38 @@ VERIFIED = {
         "2026-06-03  Room night  150.00 / 2026-06-03  Occupancy Tax  19.50 / 2026-06-04  Minibar  12.00 / Total  181.50",
         {"items.0.name": "Room night", "total": "181.50"},
     ),
+    "dashes before prices": (
+        "Coffee - $3.50 / Bagel - $2.50 / Total - $6.00",
+        {"total": "6.00", "items.*.total": "3.50 2.50"},
+    ),
+    "bahraini dinars": ("Milk  1.250 / Rice  3.500 / Total BD  4.750", {"total": "4.750", "currency": "BHD"}),
+    "three decimals by the tax": ("Milk  1.250 / Rice  3.500 / Total  4.750 / VAT 5%  0.226", {"total": "4.750"}),
+    "euro sign as the point": ("Baguette  1€20 / Tarte  3€50 / TOTAL  4€70", {"total": "4.70"}),
+    "pence": ("Banana  25p / Loaf  £1.20 / Total  £1.45", {"items.0.total": "0.25"}),
+    "thousands by a suffix": ("Latte  Rp 25rb / Roti  Rp 20rb / Total  Rp 45rb", {"total": "45000"}),
+    "credit note": ("Moss Ltd / Credit Note No. CN-0012 / Lamp  30.00 / Total  30.00", {"total": "-30.00"}),
+    "refund by its payment": ("Lamp  30.00 / Total  30.00 / Refunded to Visa  30.00", {"total": "-30.00"}),
+    "refund policy": ("Moss Ltd / No refunds / Refund within 30 days / Lamp  30.00 / Total  30.00", {"total": "30.00"}),
+    "gratuity in a grand total": (
+        "Steak  100.00 / Total  100.00 / Gratuity 18%  18.00 / Grand Total  118.00",
+        {"total": "118.00"},
+    ),
+    "deposit off the total": (
+        "Steak  60.00 / Wine  40.00 / Total  100.00 / Deposit  -20.00 / To pay  80.00",
+        {"total": "100.00", "amount_due": "80.00", "tax": None},
+    ),
+    "other charge": (
+        "Melk  5,19 / SUBTOTAAL  5,19 / 10 KOOPZEGELS  1,00 / TOTAAL  6,19",
+        {"tax": None, "total": "6.19"},
+    ),
+    "short names": (
+        "Bar Pepe / Terraza / 2 Menu  12,00  24,00 / 2 Cafe  1,50  3,00 / TOTAL  27,00",
+        {"items.*.name": "Menu Cafe"},
+    ),
+    "early payment offer": (
+        "Regal  119,00 / Rechnungsbetrag  119,00 / 2% Skonto  2,38 / Zahlbetrag  116,62",
+        {"total": "119.00", "payments": []},
+    ),
     "spanish": (
         "2 Café  1,50  3,00 / Tostada  2,50 / Base imponible  5,00 / IVA 10%  0,50 / TOTAL  5,50 / Efectivo  10,00 / Cambio  4,50",
         {"tax": "0.50", "tax_included": True, "change": "4.50"},
@@ -230,6 +262,15 @@ DOUBTFUL = {
     "items fall short": ("Tea  2.00 / Cake  3.00 / Total  6.00", "items_sum"),
     "an item too many": ("Tea  2.00 / Bun  1.00 / Cake  3.00 / Total  5.00", "unexplained"),
     "an item twice": ("Tea  2.00 / Tea  2.00 / Cake  3.00 / Total  5.00", "unexplained"),
+    "a second bill of the same total": (
+        "Tea  3.00 / Cake  2.00 / Total  5.00 / Bread  4.00 / Roll  1.00 / Total  5.00",
+        "unexplained",
+    ),
+    "return ticket or refund": ("Arriva / RETURN / Adult  4.50 / Total  4.50", "refund"),
+    "tip or suggestion": ("Dal  40.00 / Total  40.00 / 18% Tip  7.20 / Total  47.20", "tip"),
+    "sales tax not added": ("Reno, NV 89502 / Lamp  70.00 / Subtotal  70.00 / Sales Tax  5.60 / Total  70.00", "total"),
+    "wrong count": ("Socks  3 x 5.00  10.00 / Hat  2.00 / Total  12.00", "item_price"),
+    "total as its own item": ("Shell / Fuel Total  $34.59 / Total  $34.59", "confirmed"),
     "a second bill below": (
         "Tea  9.00 / Total  9.00 / Cash  9.00 / Bun  1.00 / Jam  3.00 / Total  4.00",
         "unexplained",

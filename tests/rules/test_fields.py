@@ -80,6 +80,11 @@ def test_amount(printed, value):
         ("Leeds LS6 2AB / 03/04/2026", "2026-04-03"),
         ("03/04/2026 / Return by 17/04/2026", "2026-04-03"),
         ("Valid until 30/06/2026 / Date: 14/03/2026", "2026-03-14"),
+        ("14.03.26-10:22", "2026-03-14"),
+        ("Lisboa / NIF 500000000 / Contribuinte / 26-03-14", "2026-03-14"),
+        ("03/16/2026 / Last day to return: 06/14/2026 11:59 PM", "2026-03-16"),
+        ("RETURN BY 06/14/2026", "None"),
+        ("Paris Baguette / 03/04/2026", "None"),
         ("1447/09/15", "2026-03-04"),
         ("15/09/47هـ", "2026-03-04"),
         ("١٥ رمضان ١٤٤٧", "2026-03-04"),
@@ -168,3 +173,11 @@ def test_a_bad_lexicon_is_reported_by_line(tmp_path, text):
     (tmp_path / "sw.txt").write_text(text)
     with pytest.raises(ValueError, match=r"sw\.txt, line 2"):
         Extractor(lexicons=[tmp_path])
+
+
+@pytest.mark.parametrize("card", ["4111111111111111", "4111 1111 1111 1111", "36227206271667", "6759649826438453003"])
+def test_no_full_card_number_is_kept(card):
+    result = extractor.extract_text(f"Visa {card}\nRef: {card}/1\nTop-up {card}  25.00\nTotal  25.00")
+    [item] = extractor.parse_items([f"Top-up {card} 25.00"])
+    assert result.status == "verified"
+    assert card[:9] not in result.model_dump_json() + item.model_dump_json()

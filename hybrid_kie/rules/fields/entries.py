@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hybrid_kie.checks.equations import ZERO, is_share
-from hybrid_kie.rules.sums.roles import DISCOUNT, Step
+from hybrid_kie.rules.sums.roles import DISCOUNT, GOING_BACK, Step
 from hybrid_kie.rules.sums.rows import Row
 
 _NEAR = 3
@@ -44,7 +44,7 @@ def _is_discount(step: Step, entries: list[Entry]) -> bool:
     """A negative line reduces the item above it, unless it is goods going back."""
     if step.role is DISCOUNT:
         return True
-    if step.units >= 0 or not entries or step.row.tags & {"void", "refund", "deposit"}:
+    if step.units >= 0 or not entries or step.row.tags & GOING_BACK:
         return False
     voided = any(step.units == -entry.step.units for entry in entries[-30:]) and step.row.stray > 2
     return (

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from stdnum import luhn
 from stdnum.eu import vat
 
 from hybrid_kie.lexicon.vocabulary import Vocabulary
@@ -16,7 +15,6 @@ _NUMBER = re.compile(_BETWEEN + r"((?:[a-z]{1,3} )??[a-z\d][\w/.-]{0,30}[a-z\d]|
 _TAX_ID = re.compile(_BETWEEN + r"((?:[a-z]{1,3}[ -]?)?\d(?:[a-z\d./-]| (?=\d{2,4}\b)){5,22}[a-z\d])")
 _PHONE = re.compile(_BETWEEN.replace("()", "") + r"(\+?\(?\d(?:[\d()./-]| (?! )){5,18}\d)")
 _EU_VAT = re.compile(r"\b[A-Z]{2} ?[A-Z\d]\d{6,10}[A-Z\d]{1,3}\b")
-_CARD_NUMBER = re.compile(r"(?<!\d)[2-6]\d{3}([ -]?)\d{4,6}\1\d{4,5}(?:\1\d{4})?(?!\d)")
 
 
 def fill_identifiers(sheet: Sheet, scans: list[Scan], vocabulary: Vocabulary) -> None:
@@ -30,14 +28,8 @@ def fill_identifiers(sheet: Sheet, scans: list[Scan], vocabulary: Vocabulary) ->
         "phone": (*_labelled(scans, "phone", _PHONE, 7), *_bare_phones(scans, vocabulary)),
     }
     for name, spans in found.items():
-        if span := next((span for span in spans if not is_card_number(sheet.text(span))), None):
+        if span := next(iter(spans), None):
             setattr(sheet.receipt, name, sheet.enter(name, sheet.text(span), span))
-
-
-def is_card_number(text: str) -> bool:
-    match = _CARD_NUMBER.fullmatch(text)
-    digits = re.sub(r"\D", "", text)
-    return bool(match) and len(digits) in (15, 16) and luhn.is_valid(digits)
 
 
 def _labelled(scans: list[Scan], tag: str, pattern: re.Pattern[str], least_digits: int) -> Iterator[Span]:

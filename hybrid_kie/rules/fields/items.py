@@ -2,7 +2,6 @@
 
 from hybrid_kie.rules.attributes import ItemParser
 from hybrid_kie.rules.fields.entries import Entry
-from hybrid_kie.rules.fields.identifiers import is_card_number
 from hybrid_kie.rules.fields.names import Naming, find_names
 from hybrid_kie.rules.fields.quantities import Pricing, find_pricings
 from hybrid_kie.rules.sheet import Sheet
@@ -36,7 +35,7 @@ def _priced_item(sheet: Sheet, path: str, entry: Entry, pricing: Pricing) -> Ite
 
 def _describe(sheet: Sheet, path: str, item: Item, naming: Naming, parser: ItemParser) -> Item:
     """Add the code, the name, and what the name says: brand, weight, pack and the rest."""
-    if naming.code and not is_card_number(sheet.text(naming.code)):
+    if naming.code:
         item.code = sheet.enter(f"{path}.code", sheet.text(naming.code), naming.code)
     if not naming.name:
         return item

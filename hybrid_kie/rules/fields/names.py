@@ -31,6 +31,10 @@ def find_names(entries: list[Entry], pricings: list[Pricing]) -> list[Naming]:
         for entry, pricing, naming in zip(entries, pricings, own, strict=True)
         if _needs_name(entry, pricing, naming)
     }
+    if not all(any(rows) for rows in nameless.values()) or len(nameless) < len(entries):
+        named = {entry for entry, naming in zip(entries, own, strict=True) if naming.name}
+        if len(nameless.keys() - named) * 2 < len(entries):  # then short words such as "Menu" are the names
+            nameless = {entry: rows for entry, rows in nameless.items() if entry not in named}
     downwards = sum(bool(below) - bool(above) for above, below in nameless.values()) > 0
     used: set[Row] = set()
     namings = []

@@ -44,10 +44,10 @@ def find_pricings(entries: list[Entry]) -> list[Pricing]:
     for entry, pricing in zip(entries, products, strict=True):
         if pricing is None:
             details = [row for row in entry.below[:1] if row.per_unit and row.stray < 4 and row not in used]
-            if price := _lone_price(entry.step, [entry.step.row, *details]):
-                pricing = Pricing(None, price)
-            elif entry.discounts or not (pricing := _stated_product(entry.step)):
-                pricing = Pricing(next((counts[entry][place] for place in places if place in counts[entry]), None))
+            price = _lone_price(entry.step, [entry.step.row, *details])
+            count = next((counts[entry][place] for place in places if place in counts[entry]), None)
+            stated = None if entry.discounts else _stated_product(entry.step)
+            pricing = stated or (Pricing(None, price) if price else Pricing(count))
         pricings.append(pricing)
     return pricings
 
@@ -83,7 +83,7 @@ def _find_product(step: Step, rows: list[Row]) -> Pricing | None:
     total = abs(step.amount.value)
     if step.amount.computed:  # its figures are the quantity and the price
         step = step._replace(amount=step.amount._replace(start=0, end=0))
-    prices = [price for price in _prices(step, rows) if price.amount.value]
+    prices = [p for p in _prices(step, rows) if p.amount.value > 0 or (p.amount.value and p.row is step.row)]
     found: list[tuple[float, Pricing]] = []
     for cost, quantity in _quantities(step, rows) if prices and total else ():
         for price in prices:

@@ -25,7 +25,7 @@ from hybrid_kie.rules.sums.roles import (
 )
 from hybrid_kie.rules.sums.rows import Row
 from hybrid_kie.rules.sums.search import Solution
-from hybrid_kie.schema import Payment
+from hybrid_kie.schema import Check, Payment
 
 _FIELDS = {DISCOUNT: "discount", SERVICE: "service", TAX: "tax", TIP: "tip", ROUNDING: "rounding", CHANGE: "change"}
 
@@ -45,6 +45,9 @@ def fill_summary(sheet: Sheet, rows: list[Row], solution: Solution, basket_disco
     totals = steps[TOTAL]
     if final := _total_before_tip(solution) or solution.total_step:
         receipt.total = sheet.enter_sum("total", [(final.row, final.amount)])
+        if solution.total_step and final is not solution.total_step:
+            message = f"The tip may be only a suggestion. With it the total is {solution.total_step.amount.value}."
+            sheet.doubts.append(Check(name="tip", passed=False, message=message))
         totals = [
             step for step in totals if step.units not in (final.units, solution.total) or "subtotal" in step.row.tags
         ]
@@ -64,7 +67,8 @@ def _total_before_tip(solution: Solution) -> Step | None:
     if roles[-2:] == [TOTAL, TIP]:
         return steps[-2]
     paid = any(step.role is PAYMENT for step in solution.summary)
-    return steps[-3] if roles == [TOTAL, TIP, TOTAL] and steps[-2].row.rates and not paid else None
+    offered = roles == [TOTAL, TIP, TOTAL] and steps[-2].row.rates and steps[-1].row.tags == {"total"}
+    return steps[-3] if offered and not paid else None
 
 
 def _fill_payments(sheet: Sheet, steps: list[Step]) -> None:

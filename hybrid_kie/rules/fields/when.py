@@ -12,7 +12,7 @@ from hybrid_kie.schema import GAP, Candidate, Check
 
 _FAINT = 0.02
 """The OCR is overconfident, so even a runner-up this unlikely is worth a look."""
-_LABEL_COSTS = {"date": -1.5, "number": -0.5, "other date": 3.0, "due date": 5.0, "due": 5.0}
+_LABEL_COSTS = {"date": -1.5, "number": -0.5, "other date": 3.0, "expiry": 7.0, "due date": 7.5, "due": 7.5}
 
 
 def fill_dates(sheet: Sheet, scans: list[Scan], calendar: Calendar, order: Order | None) -> None:
@@ -75,7 +75,7 @@ def dates_on(
 ) -> list[tuple[Scan, PrintedDate, list[datetime.date]]]:
     """Each printed date with the days that it may mean: one, if anything on the page decides."""
     printed = [(scan, date) for scan in scans for date in scan.dates]
-    order = _own_order(date for _, date in printed) or order
+    order = order if order == "ymd" else _own_order(date for _, date in printed) or order
     spelt = {day for _, date in printed if not date.separator for day in date.readings.values()}
     return [(scan, date, _days(scan, date, calendar, order, spelt)) for scan, date in printed]
 
@@ -95,11 +95,14 @@ def _days(
     scan: Scan, date: PrintedDate, calendar: Calendar, order: Order | None, spelt: set[datetime.date]
 ) -> list[datetime.date]:
     readings = dict(date.readings)
+    latest = max((day for way, day in readings.items() if way != "mdy" and _is_likely(day)), default=None)
     weekdays = {calendar.weekdays[word.key] for word in scan.words if word.key in calendar.weekdays}
     for fits in (
         lambda _, day: day in spelt,
         lambda _, day: _is_likely(day),
         lambda way, _: way != "ymd" or order == "ymd",
+        lambda way, _: way != "mdy" or order != "ymd",
+        lambda _, day: order != "ymd" or day == latest,
         lambda _, day: day.weekday() in weekdays,
         lambda way, _: way == (order or ("dmy" if date.separator == "." else None)),
     ):
@@ -121,9 +124,8 @@ def _label(scans: list[Scan], scan: Scan, date: PrintedDate) -> str:
 
 def _fill_time(sheet: Sheet, scans: list[Scan], date_line: int) -> None:
     """The time nearest the date. Two times on a line without one are opening hours."""
-    timed = [
-        scan for scan in scans if scan.times and (scan.dates or (len(scan.times) == 1 and "hours" not in scan.tags))
-    ]
+    timed = [scan for scan in scans if scan.times and not scan.tags & {"expiry", "hours"}]
+    timed = [scan for scan in timed if scan.dates or len(scan.times) == 1]
     if scan := min(timed, key=lambda scan: abs(scan.index - date_line) - 2 * ("time" in scan.tags), default=None):
         time, start, end = scan.times[0]
         sheet.receipt.time = sheet.enter("time", time, scan.span(start, end))

@@ -4,7 +4,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from hybrid_kie.rules.sums.choices import Choices
-from hybrid_kie.rules.sums.roles import ITEM, Step
+from hybrid_kie.rules.sums.roles import ITEM, SUBTOTAL, TOTAL, Step
 
 WIDTH = 96
 """How many sums are kept after each row."""
@@ -37,7 +37,7 @@ def extend(baskets: dict[int, Basket], choices: Choices) -> dict[int, Basket]:
     limit = plainest(baskets).cost + min([skip, *(step.cost for step in choices.in_basket)]) + MARGIN
     grown = {units: (cost + skip, units, size, trail) for cost, units, size, trail in baskets.values()}
     for step in choices.in_basket:
-        solid = step.role is ITEM and step.cost < 3 and bool(step.units)
+        solid = step.role is ITEM and step.cost < 3 and choices.likeliest not in (SUBTOTAL, TOTAL) and bool(step.units)
         for cost, units, size, trail in baskets.values():
             cost, units = cost + step.cost, units + step.units
             if cost > limit:

@@ -9,6 +9,7 @@ from hybrid_kie.rules.amounts import Amount
 from hybrid_kie.rules.sums.roles import (
     CHANGE,
     DISCOUNT,
+    GOING_BACK,
     ITEM,
     METHODS,
     PAYMENT,
@@ -100,6 +101,7 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
         item = min(as_item, item + 1.5) if row.guessed and row.scan.words else as_item
     elif item == 0 and row.stray > 3 and not row.rates:
         costs = {role: cost + 0.8 * (cost > 3) for role, cost in costs.items()}
+        costs[TAX] += 0.4 * (row.stray > 8)  # a charge with a long name is no garbled "tax"
     amount = row.amounts[0]
     skip *= max(0.0, min(1.0, 1 - (amount.cost - 0.5) / (2.8 if likeliest is ITEM else 5)))
     if not amount.value and likeliest is not TOTAL:
@@ -109,7 +111,7 @@ def _choices(row: Row, named: bool, above_table: bool) -> Choices:
 
 
 def _unlabelled_costs(row: Row) -> dict[Role, float]:
-    if row.amounts[0].value < 0 and len(row.money) < 2 and not row.tags & {"deposit", "void", "refund"}:
+    if row.amounts[0].value < 0 and len(row.money) < 2 and not row.tags & GOING_BACK:
         return _UNLABELLED | {DISCOUNT: 1.0, PAYMENT: 2.0, ROUNDING: 2.5}
     return _UNLABELLED | ({TAX: 2.2, SERVICE: 2.6} if row.rates else {})
 
@@ -157,7 +159,7 @@ def _basket_steps(row: Row, item: float, likeliest: Role | None) -> list[Step]:
         steps.append(Step(row, ITEM, product, min(item, 1) + _UNPRINTED, product.units))
     if first := row.amounts[0].value:  # a minus is easily lost, and a dash easily taken for one
         flipped = row.amounts[0]._replace(value=-first, repair="the sign follows from the sum")
-        cost = item + flipped.cost + (2.5 if first < 0 else 1.0 if row.tags & {"void", "refund", "deposit"} else 4.5)
+        cost = item + flipped.cost + (2.5 if first < 0 else 1.0 if row.tags & GOING_BACK else 4.5)
         if cost < _DEAREST and ((row.scan.line.box and not row.scan.exact) or cost < 4):
             steps.append(Step(row, ITEM, flipped, cost, flipped.units))
     return steps

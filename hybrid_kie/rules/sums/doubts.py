@@ -15,11 +15,15 @@ def unexplained(rows: list[Choices], solution: Solution, cited: Collection[int])
         return []
     known = {abs(step.units) for step in steps} | {abs(solution.total), sum(step.units for step in solution.items)}
     taken = {step.row for step in steps}
-    left = [choices for choices in rows if choices.row not in taken]
-    items = [choices for choices in left if choices.plain_item and choices.row.scan.index not in cited]
-    for choices in left:
-        new = not any(abs(amount.units) in known for amount in choices.row.amounts)
-        if _is_lost_item(choices, solution, cited) or (new and _is_rival_total(choices, solution, items)):
+    items = [
+        choices
+        for choices in rows
+        if choices.row not in taken and choices.plain_item and choices.row.scan.index not in cited
+    ]
+    for choices in rows:
+        new = choices.row not in taken and not any(abs(amount.units) in known for amount in choices.row.amounts)
+        rival = (new and _is_rival_total(choices, solution)) or _ends_second_bill(choices, solution, items)
+        if rival or (choices.row not in taken and _is_lost_item(choices, solution, cited)):
             text = " ".join(choices.row.scan.line.text.split())
             return [Check(name="unexplained", passed=False, message=f'The line "{text}" has no place in the sums.')]
     return []
@@ -35,17 +39,23 @@ def _is_lost_item(choices: Choices, solution: Solution, cited: Collection[int]) 
     return plain and choices.row.stray > 2 and first <= line < last and line not in cited
 
 
-def _is_rival_total(choices: Choices, solution: Solution, unused_items: list[Choices]) -> bool:
-    """A greater total, any total where ours has no label of its own, or the total of a second bill."""
+def _is_rival_total(choices: Choices, solution: Solution) -> bool:
+    """A greater total, or any total where ours has no label of its own."""
     row, units = choices.row, abs(choices.row.amounts[0].units)
     if choices.likeliest in (ITEM, DISCOUNT) or row.scan.index < (solution.items + solution.summary)[0].row.scan.index:
         return False
     greater = units > abs(solution.total or 0)
     if not (solution.total_step and solution.total_step.cost < 1.5):
         return choices.skip >= SKIP_ITEM or (greater and row.priced and bool(row.tags & {"total", "subtotal"}))
-    if choices.likeliest is not TOTAL or choices.skip < SKIP_ITEM:
+    return greater and choices.likeliest is TOTAL and choices.skip >= SKIP_ITEM
+
+
+def _ends_second_bill(choices: Choices, solution: Solution, unused_items: list[Choices]) -> bool:
+    """A total that items below ours add up to, tax aside. Our own items printed again are only a copy."""
+    if choices.likeliest is not TOTAL or choices.skip < SKIP_ITEM or not solution.items:
         return False
-    between = (
-        other for other in unused_items if solution.total_step.row.scan.index < other.row.scan.index < row.scan.index
-    )
-    return greater or 0.75 * units <= sum(other.row.amounts[0].units for other in between) <= units
+    start, end, units = solution.items[-1].row.scan.index, choices.row.scan.index, choices.row.amounts[0].units
+    others = [other.row for other in unused_items if start < other.row.scan.index < end]
+    copy = [row.scan.words for row in others] == [step.row.scan.words for step in solution.items]
+    several = len(others) > 1 or (others and others[0].amounts[0].units != solution.total)
+    return bool(several) and not copy and 0.75 * units <= sum(row.amounts[0].units for row in others) <= units

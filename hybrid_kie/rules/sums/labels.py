@@ -6,7 +6,21 @@ from hybrid_kie.lexicon.phrases import Word
 from hybrid_kie.lexicon.vocabulary import SUMMARY_KEYWORDS, Vocabulary
 from hybrid_kie.rules.sums.rows import Row
 
-_NAME_LIKE = {"hours", "unit", "greeting", "name", "address", "staff", "other date", "phone", "fax", "buyer", "seller"}
+_NAME_LIKE = {
+    "hours",
+    "unit",
+    "greeting",
+    "name",
+    "address",
+    "staff",
+    "other date",
+    "expiry",
+    "policy",
+    "phone",
+    "fax",
+    "buyer",
+    "seller",
+}
 """Keywords that say nothing about an amount, and so count as part of a name."""
 _TIP_RATES = range(10, 31)
 
@@ -19,7 +33,7 @@ def label_rows(rows: list[Row], vocabulary: Vocabulary) -> None:
     _lend_labels(rows)
     _mark_suggested_tips(rows)
     _mark_tax_tables(rows)
-    _mark_arrears(rows)
+    _mark_earlier_dealings(rows)
     for heading, row in pairwise(rows):
         if heading.tags == {"void"} and not heading.stray:
             row.tags.add("void")
@@ -61,7 +75,7 @@ def _lend_labels(rows: list[Row]) -> None:
     lent: set[Row] = set()
     for index, row in enumerate(rows):
         own = row.tags - {"filler"}
-        if not row.priced or row.stray or own - {"amount", "paid"}:
+        if not row.priced or row.stray or own - {"amount", "column", "paid"}:
             continue
         above, below = rows[max(index - 1, 0) : index], rows[index + 1 : index + 2]
         # "Amount" or "Tendered" only ever finishes a label such as "Cash" on the line above.
@@ -116,10 +130,13 @@ def _mark_tax_tables(rows: list[Row]) -> None:
         seen_money |= row.priced
 
 
-def _mark_arrears(rows: list[Row]) -> None:
-    """What is due after earlier debts is not this bill's total."""
-    debts = False
+def _mark_earlier_dealings(rows: list[Row]) -> None:
+    """A deposit that comes off the total was paid before, and what is due after earlier debts is no total."""
+    debts = totalled = False
     for row in rows:
+        if totalled and "deposit" in row.tags and row.priced and row.amounts[0].value < 0:
+            row.tags.add("prepayment")
+        totalled |= row.priced and "total" in row.tags
         if debts and "due" in row.tags:
             row.tags.add("with arrears")
         debts |= "arrears" in row.tags and row.priced and bool(row.amounts[0].value)

@@ -104,6 +104,7 @@ def _adjust(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
     cost = ledger.cost + OUT_OF_ORDER / 3 * bool(ledger.paid and role is not ROUNDING)
     cost += OUT_OF_ORDER * (role is TAX and ledger.firm and all_taxed != taxed)  # most often the same tax again
     cost += MISMATCH * bool(size and abs(units) > size * (0.35 if role is TAX else 0.6 if role is TIP else 1))
+    cost += MISMATCH * (role is TAX and units * (ledger.balance or 0) < 0)
     tax = units if role is TAX else 0
     pending = (added + units - tax, taxed + tax, count + bool(units))
     return ledger._replace(cost=cost, pending=pending, adjusted=(all_added + units - tax, all_taxed + tax))
@@ -115,7 +116,7 @@ def _balance(ledger: Ledger, units: int, final: bool, labelled: bool, unit: int,
     gain = _gain_on_balance(ledger, basket, units, final, unit)
     if basket and not ledger.basket:
         gain += ITEMS_ADD_UP - (basket.cost - plainest(ledger.baskets).cost)
-        gain += REPEATED * (ledger.balance is None and basket.units != units)
+        gain += REPEATED * (final and ledger.balance is None and basket.units != units)
         gain -= ITEMS_ADD_UP / 2 * (basket.size == 1 and basket.units == units and not labelled)  # two equal prices
     elif ledger.balance is None:
         gain -= 2 * (not labelled) + 2 * (abs(units) * 10 < plainest(ledger.baskets).units)

@@ -23,6 +23,8 @@ class Role(Enum):
 
 ITEM, SUBTOTAL, DISCOUNT, SERVICE, TAX, TIP, ROUNDING, TOTAL, PAYMENT, CHANGE, DUE = Role
 METHODS = ("prepayment", "voucher", "wallet", "transfer", "card", "cash")
+GOING_BACK = frozenset({"void", "refund", "return", "deposit"})
+"""The keywords of items that may be negative."""
 
 
 class Step(NamedTuple):
@@ -42,7 +44,7 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"with arrears"}, {DUE: 0}, 3),
     ({"table", "tax"}, {TAX: 1}, 0),
     ({"table"}, {TAX: 2.5, TOTAL: 3}, 0),
-    ({"note"}, {DISCOUNT: 3, PAYMENT: 3, ITEM: 1.2}, 0),
+    ({"note"}, {DISCOUNT: 3, ITEM: 1.2}, 0),
     ({"change"}, {CHANGE: 0, PAYMENT: 3}, 3.5),
     ({"savings"}, {DISCOUNT: 1}, 0.3),
     ({"prepayment"}, {PAYMENT: 0}, 3),
@@ -70,7 +72,7 @@ _LABELS: list[tuple[set[str], dict[Role, float], float]] = [
     ({"total", "paid"}, {PAYMENT: 0, TOTAL: 0.7}, 2.5),
     ({"total", "payment"}, {PAYMENT: 0, TOTAL: 1}, 2),
     ({"total", "due"}, {TOTAL: 0, SUBTOTAL: 1, DUE: 0}, 4),
-    ({"total"}, {TOTAL: 0, SUBTOTAL: 0.3}, 4),
+    ({"total"}, {TOTAL: 0, SUBTOTAL: 0.3, DUE: 1}, 4),
     ({"due"}, {TOTAL: 0.2, DUE: 0, SUBTOTAL: 1, CHANGE: 1.5}, 3),
     ({"payment"}, {PAYMENT: 0, TOTAL: 4, ITEM: 3.5}, 3.2),
     ({"paid", "amount"}, {PAYMENT: 0, TOTAL: 1}, 2.5),
