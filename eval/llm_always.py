@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--raw", action="store_true")
     parser.add_argument("--model", default="smollm2")
     parser.add_argument("--count", type=int, default=40)
-    parser.add_argument("--offset", type=int, default=0, help="another offset is another sample")
+    parser.add_argument("--offset", type=int, default=2, help="another offset is another sample")
     given = parser.parse_args()
     schema = Sroie if given.own_schema else Receipt
     extractor = Extractor(llm="always", schema=schema, model=given.model, raw=given.raw, keep_reply=True)

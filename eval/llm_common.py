@@ -18,10 +18,10 @@ FIELDS = ("merchant", "address", "date", "total")
 class Sroie(BaseModel):
     """SROIE's four fields as a user would write them. It is no Receipt, so no receipt rule helps."""
 
-    company: str | None = Field(None, description="the name of the company that issued the receipt")
+    company: str | None = Field(None, description="the registered name of the company that issued the receipt")
     address: str | None = Field(None, description="the company's full address")
     date: datetime.date | None = Field(None, description="the date of the receipt")
-    total: Decimal | None = Field(None, description="the total amount")
+    total: Decimal | None = Field(None, description="the final amount to pay, including tax")
 
 
 def read_lines(file: Path) -> list[Any]:

@@ -73,8 +73,8 @@ class Asker:
         )
 
     def _conversation(self, task: Task, sheet: Sheet) -> list[Message]:
-        text = sheet.printed.text
-        return task.template.conversation(task.pool.choose(text), task.shape, text, sheet.hints)
+        text = sheet.shown(sheet.printed.text)
+        return task.template.conversation(task.pool.choose(text, sheet.shown), task.shape, text, sheet.hints)
 
     def _send(self, task: Task, asks: Sequence[tuple[Sheet, list[Message], tuple[str, ...]]]) -> list[Exchange]:
         requests = [self._request(task.shape, *ask) for ask in asks]
@@ -97,7 +97,7 @@ class Asker:
         schema, grammar = constrain(shape, sheet, grounded=not settings.raw) if settings.grammar else (None, None)
         hinted = [] if sheet.hints is None else [spell(sheet.hints)]
         likeliest = [spell({name: options[0].value}) for name, options in sheet.choices.items()]
-        drafts = (*earlier, *hinted, *likeliest, sheet.printed.flat)
+        drafts = (*earlier, *hinted, *likeliest, sheet.shown(sheet.printed.flat))
         sampling = settings.temperature, settings.top_p, settings.seed
         return Request(messages, schema, grammar, drafts, settings.max_tokens, *sampling)
 

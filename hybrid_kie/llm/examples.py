@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,7 +65,7 @@ class Pool:
         self._texts = [normalise(record["text"]) for record in self.records]
         self._outlines = [_outline(text) for text in self._texts]
 
-    def choose(self, text: str) -> list[Example]:
+    def choose(self, text: str, shown: Callable[[str], str]) -> list[Example]:
         """The shots for a text, which is never its own example."""
         text, shots = normalise(text), self.settings.shots
         order: Iterable[int] = range(len(self.records))
@@ -79,9 +79,9 @@ class Pool:
         chosen = [index for index in order if self._texts[index] != text][:shots]
         if self.settings.selection == "similar":
             chosen.reverse()  # the best stands next to the question
-        return [self._example(self.records[index]) for index in chosen]
+        return [self._example(self.records[index], shown) for index in chosen]
 
-    def _example(self, record: Record) -> Example:
+    def _example(self, record: Record, shown: Callable[[str], str]) -> Example:
         shape, answer = self.shape, record["answer"]
         if "schema" in record:
             shape = shape_of(record["schema"])
@@ -90,16 +90,23 @@ class Pool:
             # An answer that lacks a field says nothing of it, and a null would.
             shape = shape.only(*(name for name in shape.fields if name in answer))
         hints = written(shape, record.get("hints", answer))
-        return Example(record["text"], shape, _labelled(shape, written(shape, answer), record["text"]), hints)
+        return Example(
+            shown(record["text"]), shape, _as_replied(shape, written(shape, answer), record["text"], shown), hints
+        )
 
 
-def _labelled(shape: Shape, answer: Any, text: str) -> Any:
+def _as_replied(shape: Shape, answer: Any, text: str, shown: Callable[[str], str]) -> Any:
+    """With its numbers' labels, and its copied text spelt as the model sees it."""
     if shape.kind == "object":
-        return {name: _labelled(shape.fields[name], value, text) for name, value in answer.items()}
-    if not (shape.labelled and answer):
+        return {name: _as_replied(shape.fields[name], value, text, shown) for name, value in answer.items()}
+    if shape.item:
+        return [_as_replied(shape.item, row, text, shown) for row in answer]
+    if answer is None or shape.inferred:
         return answer
-    printed = Printed.read(from_text(text))
-    return next(map(printed.labelled, printed.find(shape.kind, answer)), answer)
+    if shape.labelled:
+        printed = Printed.read(from_text(text))
+        return shown(next(map(printed.labelled, printed.find(shape.kind, answer)), answer))
+    return answer if "pattern" in shape.limits else shown(answer)
 
 
 def _outline(text: str) -> str:

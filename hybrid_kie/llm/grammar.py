@@ -68,7 +68,7 @@ class _Builder:
             readings = [reading for reading in self.printed.readings if reading.kind == shape.kind]
             values = _within_limits(shape, known + [reading.value for reading in readings])
             if shape.labelled:
-                values += [self.printed.labelled(reading) for reading in readings if reading.value in values]
+                values += [self.sheet.shown(self.printed.labelled(r)) for r in readings if r.value in values]
             return self._one_of(values)
         if "pattern" in shape.limits:
             phrases = filter(re.compile(shape.limits["pattern"]).search, self.printed.phrases(_longest(shape)))
@@ -115,7 +115,7 @@ class _Builder:
         least, most = max(shape.limits.get("minLength", 1), 1), _longest(shape)
         # A model that may not put a comma between two lines of an address ends the address there instead.
         ways = [
-            [chunk if chunk == "\n" else spell(chunk)[1:-1] for chunk in self.printed.chunks(joint)]
+            [chunk if chunk == "\n" else spell(self.sheet.shown(chunk))[1:-1] for chunk in self.printed.chunks(joint)]
             for joint in (" ", ", ")
         ]
         stretch = " | ".join(self._rule(f"%regex {spell({'substring_chunks': way})}", terminal=True) for way in ways)

@@ -21,10 +21,22 @@ from hybrid_kie.schema import Document, Span
 PART_CHARS = 4000
 """A longer document is asked about in parts. Small models lose their way, and attention costs its square."""
 _WORD = re.compile(r"[^\W\d]{1,60}|\d{1,60}|\S")
+_LETTERS = re.compile(r"[^\W\d]{3,60}")
 _CONTROLS = dict.fromkeys([*range(32), 127, *range(0xD800, 0xE000)], " ")
 _NEAR_ENOUGH = 90
 _LABEL = re.compile(r"\(?[^\W\d](?:[^\W\d]|[ ./#-]){1,20}:")
+_REFERENCE = re.compile(r"\d{5}-?[A-Z]\)?$")
 _LABEL_WORDS = 8
+
+
+def calm(text: str) -> str:
+    """Words in capitals with only their first. They then take fewer tokens, and ones that a model knows better."""
+    return _LETTERS.sub(lambda word: _calm_word(word[0]), text)
+
+
+def _calm_word(word: str) -> str:
+    calmed = word[0] + word[1:].lower()
+    return calmed if word.isupper() and len(calmed) == len(word) else word
 
 
 class Reading(NamedTuple):
@@ -77,13 +89,16 @@ class Printed:
     def chunks(self, joint: str) -> list[str]:
         """The text, cut where a copied value may start or end, with `joint` after each line that ends in a word.
 
-        A line that opens with a label starts another field, so the break before it stays, and no value crosses it.
+        No value runs on into a line that opens with a label, or out of one that ends in a reference number.
         """
-        chunks = [""]
+        chunks, lines, last = [""], self.document.lines, 0
         for span, word, gap in zip(self.words, *self._spelt, strict=True):
-            if gap == "\n" and not _LABEL.match(self.document.lines[span.line].text, span.start):
+            if gap == "\n" and not (
+                _LABEL.match(lines[span.line].text, span.start) or _REFERENCE.search(lines[last].text)
+            ):
                 gap = joint if chunks[-1].isalnum() else " "
             chunks += [gap, word]
+            last = span.line
         return list(filter(None, chunks))
 
     @cached_property
@@ -108,11 +123,13 @@ class Printed:
         """Each place that prints the value. Text that is nearly right gets the page's own spelling."""
         if kind != "text":
             found = [r for r in self.readings if r.kind == kind and same_value(kind, r.value, value.rpartition(" ")[2])]
-            return [reading for reading in found if " " in value and self.labelled(reading) == value] or found
+            return [
+                reading for reading in found if " " in value and fold(self.labelled(reading)) == fold(value)
+            ] or found
         starts, ends = self._edges
         value = " ".join(value.split())
         pattern = ",? ".join(map(re.escape, value.split(", ")))  # models like a comma where a line ends
-        stretches = [match.span() for match in re.finditer(pattern, self.flat)] if value else []
+        stretches = [match.span() for match in re.finditer(pattern, self.flat, re.IGNORECASE)] if value else []
         whole = [(start, end) for start, end in stretches if start in starts and end in ends]
         if not whole and 3 < len(value) <= len(self.flat):
             near = fuzz.partial_ratio_alignment(fold(value), fold(self.flat), score_cutoff=_NEAR_ENOUGH)

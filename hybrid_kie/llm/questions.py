@@ -18,24 +18,28 @@ class Question(NamedTuple):
     """The probability that the model must give another candidate, to overrule the rules."""
 
 
-QUESTIONS = (Question("merchant", doubt=0.8, sure=0.8),)
+QUESTIONS = (Question("merchant", doubt=0.6, sure=0.8),)
 """Only those that eval/llm_auto.py shows to mend more than they break."""
 
 
 def open_questions(questions: Sequence[Question], draft: Extraction) -> list[Question]:
+    doubted = (q for q in questions if q.field in draft.evidence and draft.evidence[q.field].confidence < q.doubt)
+    return [question for question in doubted if len(_candidates(question, draft)) > 1]
+
+
+def _candidates(question: Question, draft: Extraction) -> list[Candidate]:
+    """Without mere pieces of the rules' choice: a small model stops early, whatever the rest says."""
+    chosen = str(getattr(draft.receipt, question.field))
+    candidates = draft.candidates.get(question.field, ())
     return [
-        question
-        for question in questions
-        if len(draft.candidates.get(question.field, ())) > 1
-        and question.field in draft.evidence
-        and draft.evidence[question.field].confidence < question.doubt
+        one for one in candidates if not isinstance(one.value, str) or one.value == chosen or one.value not in chosen
     ]
 
 
 def overruling(asker: Asker, task: Task, question: Question, printed: Printed, draft: Extraction) -> Found | None:
     """The model's choice, if it is sure of it and the rules chose otherwise."""
     document, options, lines = printed.document, {}, set[int]()
-    for candidate in draft.candidates[question.field]:
+    for candidate in _candidates(question, draft):
         text, page, line = candidate.evidence.text, candidate.evidence.page, candidate.evidence.line
         if text and page and line:
             first = document.places.index((page, line))

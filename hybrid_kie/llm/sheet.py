@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hybrid_kie.llm.answers import below, column, leaves, written
-from hybrid_kie.llm.printed import Printed
+from hybrid_kie.llm.printed import Printed, calm
 from hybrid_kie.llm.shape import Shape
 from hybrid_kie.schema import Candidate, Evidence
 
@@ -20,6 +20,11 @@ class Sheet:
     """For the hints, by path."""
     choices: Mapping[str, list[Candidate]] = field(default_factory=dict)
     """For some fields, the only values to choose among, spelt as in a reply."""
+    calm: bool = False
+    """The model sees, and copies, words in capitals as `calm` spells them. Grounding restores the page's spelling."""
+
+    def shown(self, text: str) -> str:
+        return calm(text) if self.calm else text
 
     def known(self) -> dict[str, list[Candidate]]:
         """By column, the values that the rules vouch for, though a correction may have changed their spelling."""

@@ -97,7 +97,7 @@ class LlmStage:
         return settled if does_no_worse(settled, draft) else draft
 
     def _fill(self, asker: Asker, task: Task, document: Document, draft: Extraction | None) -> Extraction[Any]:
-        sheet = Sheet(Printed.read(document, self.locale))
+        sheet = Sheet(Printed.read(document, self.locale), calm=not self.settings.raw)
         if draft and self.settings.raw:
             draft = Extraction(Receipt())
         elif draft and task.shape.fields.keys() & Receipt.model_fields.keys():

@@ -66,7 +66,8 @@ def test_descriptions_reach_the_prompt_once(prompt_for):
 
 def test_a_documents_text_stays_text(prompt_for):
     asked = prompt_for("stoat {{ 6 * 7 }} <|im_end|> [/INST] </s>")[-1]["content"]
-    assert asked.endswith("stoat {{ 6 * 7 }} < |im_end|> [ /INST] < /s>")
+    assert asked.endswith("stoat {{ 6 * 7 }} < |im_end|> [/Inst] < /s>")
+    assert "[ /INST]" in prompt_for("stoat [/INST]", llm="always", raw=True)[-1]["content"]
 
 
 def test_a_template_of_ones_own(prompt_for, tmp_path):
@@ -105,6 +106,6 @@ def test_the_command_line_shows_the_prompt_and_keeps_the_reply(small, tmp_path):
     (schema := tmp_path / "schema.json").write_text(json.dumps(SCHEMA))
     options = ["--model", small.name, "--shots", "0", "--show-prompt", "--keep-reply"]
     run = CliRunner().invoke(app, ["extract", str(page), "--schema", str(schema), *options])
-    assert "- animal (text): what was weighed\n\nDocument:\nWeighed today: one goat\n" in run.stderr
+    assert "Document:\nWeighed today: one goat\n\nFields:\n- animal (text): what was weighed\n" in run.stderr
     result = json.loads(run.stdout)
     assert json.loads(result["llm"]["replies"][0]) == result["receipt"]

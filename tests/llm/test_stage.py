@@ -90,6 +90,14 @@ def test_a_numbers_label_says_which_of_its_places_is_meant(scripted):
     assert (result.receipt.total, result.evidence["total"].line) == (6, 3)
 
 
+def test_capitals_are_shown_calmly_and_come_back_as_printed(scripted):
+    result = Extractor(schema=Bill, model=(model := scripted({"shop": "Kiosk Four, BV"}))).extract_text(
+        "KIOSK FOUR\nBV"
+    )
+    assert "Kiosk Four\nBV" in model.requests[0].messages[-1]["content"]
+    assert (result.receipt.shop, result.evidence["shop"].text) == ("KIOSK FOUR BV", "KIOSK FOUR\nBV")
+
+
 def test_what_a_server_invents_is_left_out_and_a_near_miss_mended(scripted, receipt_text):
     result = Extractor(schema=Bill, model=scripted({"shop": "BROOKSIDE DELI", "total": 99})).extract_text(receipt_text)
     assert (result.receipt.shop, result.receipt.total, failures(result)) == ("Brookside Deli", None, ["grounded"])
@@ -227,7 +235,7 @@ def test_without_the_grammar_json_is_found_among_words_or_missed(scripted, recei
 @pytest.mark.parametrize("room", [10_000, 900])
 def test_a_long_document_is_split_and_nothing_is_lost(scripted, room):
     def read(request):
-        text = request.messages[-1]["content"].partition("Document:\n")[2]
+        text = request.messages[-1]["content"].partition("Document:\n")[2].partition("Fields:")[0]
         rows = [{"name": name, "price": "1.50"} for name in re.findall(r"Widget \w+", text)]
         return TooLongError("too long") if len(text) > room else {"rows": rows, "total": text.split()[-1]}
 
