@@ -14,7 +14,8 @@ from hybrid_kie import Extractor, learn
 from hybrid_kie.learning import Labels, read_labels
 from hybrid_kie.learning.gains import f1, item_answers
 
-FIELDS = ("brand", "weight", "weight_unit", "pack_units", "unit_price", "total", "category", "pack")
+PRINTED = ("brand", "weight", "weight_unit", "pack_units", "unit_price", "total")
+FIELDS = {"printed": PRINTED} | {field: (field,) for field in (*PRINTED, "category", "pack")}
 
 
 def main() -> None:
@@ -36,7 +37,9 @@ def main() -> None:
         extractor, start = Extractor(llm="off", profile=profile), time.process_time()
         items = list(extractor.parse_items(item.text for item in test))
         rate = len(test) / (time.process_time() - start)
-        scores = (f"{f1(field, [item.values for item in test], item_answers(items)):.3f}" for field in FIELDS)
+        scores = (
+            f"{f1(fields, [item.values for item in test], item_answers(items)):.3f}" for fields in FIELDS.values()
+        )
         print(f"| {size:,} | {' | '.join(scores)} | {learning:.1f} | {rate:,.0f} |", flush=True)
 
 

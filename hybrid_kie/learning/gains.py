@@ -33,14 +33,16 @@ def gains(
     after: Sequence[Mapping[str, Any]],
 ) -> list[Gain]:
     labelled = {field: sum(bool(_comparable(field, label.get(field))) for label in labels) for field in fields}
-    return [Gain(field, n, f1(field, labels, before), f1(field, labels, after)) for field, n in labelled.items() if n]
+    return [
+        Gain(field, n, f1([field], labels, before), f1([field], labels, after)) for field, n in labelled.items() if n
+    ]
 
 
-def f1(field: str, labels: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> float:
-    """Over the labels that say anything of the field."""
+def f1(fields: Sequence[str], labels: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> float:
+    """Pooled over the fields, as far as the labels say anything of them."""
     right = values = 0
     for label, answer in zip(labels, answers, strict=True):
-        if field in label:
+        for field in label.keys() & fields:
             wanted, given = _comparable(field, label[field]), _comparable(field, answer.get(field))
             values += bool(wanted) + bool(given)
             right += bool(wanted) and wanted == given

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from hybrid_kie.lexicon.folding import fold
 from hybrid_kie.lexicon.products import Products, key_of
@@ -26,6 +27,7 @@ _TOKEN = re.compile(
 )
 _DIGITS_IN_WORD = re.compile(r"(?<![a-z\d.,])(?=[a-z]{0,20}[0158])[a-z0158]{4,20}(?![a-z\d])")
 _LONGEST_PHRASE = 4
+_key_of = lru_cache(100_000)(key_of)
 _NOTHING = Reading("", known=False)
 
 
@@ -52,16 +54,11 @@ class Tokeniser:
             printed, (start, end) = match[0], match.span()
             match match.lastgroup:
                 case "w":
-                    mended = printed.isascii() and not text[start:end].isalpha()
-                    word = fold(text[start:end]) if mended else printed
-                    tokens += self._words(word if word.isascii() else key_of(word), start, end)
+                    tokens += self._words(_key_of(text[start:end]), start, end)
                 case "number":
                     tokens.append(_number(printed, start, end))
                 case "h":
-                    top, bottom = unicodedata.normalize("NFKC", printed).replace("⁄", "/").split("/")
-                    tokens.append(
-                        Token("h", printed, start, end, value=round(Decimal(top) / int(bottom), 3).normalize())
-                    )
+                    tokens.append(Token("h", printed, start, end, value=_fraction(printed)))
                 case "x":
                     tokens.append(Token("x", "", start, end))
                 case "currency":
@@ -88,7 +85,7 @@ class Tokeniser:
         return tokens
 
     def _mend(self, match: re.Match[str]) -> str:
-        """Keep a word whole in which OCR put a digit for a letter."""
+        """Mask a word in which OCR put a digit for a letter, so that it stays one token."""
         word = match[0]
         is_word = sum(map(str.isdecimal, word)) * 2 < len(word) and self.speller.misread(word)
         return "a" * len(word) if is_word else word
@@ -145,6 +142,11 @@ def _number(digits: str, start: int, end: int) -> Token:
     if not readings or (digits.isdecimal() and len(digits) > 5):
         return Token("k", digits, start, end)
     return Token("n" if digits.isdecimal() else "d", digits, start, end, value=readings[0][0])
+
+
+def _fraction(printed: str) -> Decimal:
+    top, bottom = unicodedata.normalize("NFKC", printed).replace("⁄", "/").split("/")
+    return round(Decimal(top) / int(bottom), 3).normalize()
 
 
 def kinds(tokens: list[Token]) -> str:
