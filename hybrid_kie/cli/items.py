@@ -47,7 +47,7 @@ def items(
         if output is None and sys.stdout.isatty():
             Console().print(_table(list(parsed)))
             return
-        with writing(output, [file], ParsedLine, _row) as write:
+        with writing(output, [] if str(file) == "-" else [file], ParsedLine, _row) as write:
             for line in parsed:
                 write(line)
     if output:

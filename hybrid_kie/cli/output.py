@@ -51,7 +51,7 @@ def _refuse_loss(file: Path, inputs: Sequence[Path], kind: type[Record]) -> None
     if file.is_file() and file.stat().st_size:
         if any(path.exists() and path.samefile(file) for path in inputs):
             raise SettingsError(f"{file} is also an input; choose another name for the output")
-        if not any(path.exists() for path in inputs):
+        if inputs and not any(path.exists() for path in inputs):
             raise SettingsError(f"there is no {inputs[0]}, so {file} is left as it is")
         if not _starts_with(file, kind):
             raise SettingsError(f"{file} exists and is not this command's output; remove it or choose another name")
