@@ -11,7 +11,8 @@ from hybrid_kie.ocr.engine import Quad, TextBox
 
 DOUBT = 0.02  # least probability of a runner-up
 SPACE = 0.15  # least probability of a space between words: the model is too shy of them
-IN_FIGURES = frozenset("0123456789.,٠١٢٣٤٥٦٧٨٩٫")
+IN_FIGURES = frozenset("0123456789.,")
+ARABIC = frozenset(map(chr, range(0x600, 0x700)))
 
 
 def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> TextBox:
@@ -38,12 +39,12 @@ def decode(steps: NDArray[np.float32], alphabet: Sequence[str], quad: Quad) -> T
 
 
 def _with_spaces(best: NDArray[np.intp], steps: NDArray[np.float32], alphabet: Sequence[str]) -> NDArray[np.intp]:
-    """Turn blank steps that may well be spaces into spaces, except within a number."""
+    """Turn blank steps that may well be spaces into spaces, except within a number or amid Arabic."""
     space, printed = alphabet.index(" "), np.flatnonzero(best)
     for step in np.flatnonzero((best == 0) & (steps[:, space] > SPACE)):
         after = int(np.searchsorted(printed, step))
         around = {alphabet[best[index]] for index in printed[max(after - 1, 0) : after + 1]}
-        if not around <= IN_FIGURES:
+        if not around <= IN_FIGURES | ARABIC:
             best[step] = space
     return best
 

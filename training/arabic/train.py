@@ -4,6 +4,7 @@ Run it again to resume. The lines of a round depend only on the seed and the rou
 """
 
 import argparse
+import math
 import time
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Rounds(Dataset):
         return self._lines.batches(self._seed << 32 | number, BATCHES, BATCH, longest)
 
 
-def train(checkpoint: Path, lines: Lines, rounds: int, seed: int) -> None:
+def train(checkpoint: Path, lines: Lines, rounds: int, seed: int, minutes: float = math.inf) -> None:
     torch.manual_seed(seed)
     network = Network().to(memory_format=torch.channels_last)
     hidden = [p for p in [*network.shapes[1:].parameters(), *network.context.parameters()] if p.ndim > 1]
@@ -46,16 +47,18 @@ def train(checkpoint: Path, lines: Lines, rounds: int, seed: int) -> None:
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     loader = DataLoader(Rounds(lines, seed), batch_size=None, sampler=range(done, rounds), num_workers=1)
+    started = time.monotonic()
     for number, batches in enumerate(loader, done + 1):
+        time_left = max(1 - (time.monotonic() - started) / (60 * minutes), 0)
+        rate = RATE * min(number / WARM_UP, (rounds + 1 - number) / (COOLING * rounds), time_left)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = RATE * min(
-                number / WARM_UP, 1, (rounds + 1 - number) / (COOLING * rounds)
-            )
+            optimiser.param_groups[0]["lr"] = rate
         losses = [_learn(network, optimisers, strips, labels) for strips, labels in batches]
         print(f"{time.strftime('%X')} round {number} of {rounds}: loss {sum(losses) / len(losses):.3f}", flush=True)
-        if number % 5 == 0 or number == rounds:
-            torch.save([number, *(part.state_dict() for part in parts)], partial := checkpoint.with_suffix(".part"))
-            partial.replace(checkpoint)
+        torch.save([number, *(part.state_dict() for part in parts)], partial := checkpoint.with_suffix(".part"))
+        partial.replace(checkpoint)
+        if not time_left:
+            break
 
 
 def _learn(network: Network, optimisers: list[torch.optim.Optimizer], strips: Tensor, labels: list[str]) -> float:
@@ -80,6 +83,7 @@ def main() -> None:
     parser.add_argument("--fonts", type=Path, nargs="+", required=True, help="folders to search for the fonts")
     parser.add_argument("--dictionary", type=Path, default=DICTIONARY)
     parser.add_argument("--rounds", type=int, default=1500)
+    parser.add_argument("--minutes", type=float, default=math.inf, help="end by then, the rate falling all the way")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
@@ -87,7 +91,7 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
     lines = Lines(Fonts(ARABIC, options.fonts), Fonts(LATIN, options.fonts), Words(options.dictionary))
-    train(options.checkpoint, lines, options.rounds, options.seed)
+    train(options.checkpoint, lines, options.rounds, options.seed, options.minutes)
 
 
 if __name__ == "__main__":
