@@ -80,7 +80,7 @@ def test_saved_output_needs_only_text(engine):
         ("a.txt", "Café".encode("utf-16"), "save it as UTF-8"),
         ("a.txt", b"a\n" * 10_001, "10,001 lines"),
         ("a.txt", b"a" * 2_001, "2,001 characters on a line"),
-        ("a.jsonl", b'{"pages": []}\n{"status": "verified"}', "line 2 is not output of `hybrid-kie ocr`: pages"),
+        ("a.jsonl", b'{"pages": []}\n{"status": "verified"}', "line 2 is not output of `hybrid-kie ocr`.*pages"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
