@@ -51,6 +51,8 @@ class LlmStage:
         self._examples, self._item_examples, self._given_parser = examples, item_examples, parser
         if settings.mode == "off" and not issubclass(schema, Receipt):
             raise SettingsError("only the language model can fill a schema of your own, so llm cannot be 'off'")
+        if settings.server:  # it gives no probabilities, so it could never be sure enough to overrule the rules
+            self._questions = ()
         self._model = model_for(settings)
         self._load_error: str | None = None
         self._template = Template(Path(settings.prompt)) if settings.prompt else None

@@ -16,7 +16,7 @@ import urllib3
 
 from hybrid_kie import Extractor
 from hybrid_kie.llm import Request, TooLongError, load_model
-from hybrid_kie.schema import ModelError
+from hybrid_kie.schema import ModelError, Receipt
 
 SCHEMA = {"properties": {"shop": {"type": "string", "maxLength": 30}, "total": {"type": "number", "minimum": 1}}}
 
@@ -58,6 +58,8 @@ def server(request):
         own = {"HOME": str(file.parent), "OLLAMA_MODELS": str(file.parent / "models"), "OLLAMA_HOST": url}
         environment = os.environ | own | {"OLLAMA_NO_CLOUD": "1"}
         with running(["ollama", "serve"], url, environment):
+            with file.with_suffix(".Modelfile").open("a") as modelfile:
+                print("PARAMETER num_thread 1", file=modelfile)  # several threads stall on a busy machine
             create = ["ollama", "create", "small", "-f", file.with_suffix(".Modelfile")]
             subprocess.run(create, env=environment, check=True, capture_output=True)
             yield url
@@ -145,6 +147,16 @@ def test_requests_run_together_and_come_back_in_order():
     with mock(echo) as url:
         replies = load_model("m", server=f"{url}/v1", concurrency=3).generate([ask(letter) for letter in "abcdef"])
     assert "".join(reply.text for reply in replies) == "abcdef"
+
+
+def test_in_auto_the_rules_outlive_a_failing_server(receipt_text):
+    class WithTable(Receipt):
+        table: int | None = None
+
+    with mock(lambda *_: (500, {"error": "out of order"})) as url:
+        result = Extractor(schema=WithTable, server=url, model="m").extract_text(receipt_text)
+    assert (str(result.receipt.total), result.status) == ("5.60", "verified")
+    assert "out of order" in result.llm.error
 
 
 def test_a_silent_server_times_out():
