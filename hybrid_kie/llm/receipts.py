@@ -56,20 +56,22 @@ def _sparse(shape: Shape, plain: Shape) -> Shape:
 
 
 def with_attributes(items: list[dict[str, Any]], drafted: list[dict[str, Any]], parser: ItemParser) -> list[Any]:
-    """The model's items with their brands, weights and the like: the rules' own, where they read the same item."""
+    """The model's items with their brands, weights and codes: the rules' own, where they read the same item."""
+    names = [name for name in _PRINTED_OF_ITEM if name != "code"]
 
-    def printed(item: dict[str, Any]) -> list[Any]:
-        return [values_of(item.get(name)) for name in _PRINTED_OF_ITEM]
+    def printed(item: dict[str, Any]) -> dict[str, Any]:
+        return {name: values_of(item.get(name)) for name in names}
 
-    described = []
+    described, twins = [], list(drafted)
     for item in items:
-        attributes = next((twin for twin in drafted if printed(twin) == printed(item)), None)
-        if attributes is None and (name := item.get("name")):
-            plain = Item(**dict(zip(_PRINTED_OF_ITEM, printed(item), strict=True)))
+        rest: dict[str, Any] = next((twin for twin in twins if printed(twin) == printed(item)), {})
+        if rest:
+            twins.remove(rest)
+        elif name := item.get("name"):
             evidence = name.evidence.model_copy(update={"by": "lexicon", "note": "from the item's name"})
-            values = parser.describe(plain)[0].model_dump(mode="json", exclude_none=True)
-            attributes = {field: Found(value, evidence) for field, value in values.items()}
-        described.append(item | {field: one for field, one in (attributes or {}).items() if field in _ATTRIBUTES})
+            values = parser.describe(Item(**printed(item)))[0].model_dump(mode="json", exclude_none=True)
+            rest = {field: Found(value, evidence) for field, value in values.items()}
+        described.append({field: one for field, one in rest.items() if field not in names} | item)
     return described
 
 

@@ -160,6 +160,9 @@ class LlmStage:
 
 
 def _joined(shape: Shape, exchanges: Sequence[Exchange]) -> Grounded:
-    """The parts' answers as one, with a key for every field that was asked."""
+    """The parts' answers as one. A figure that is left out is null; any other field then stays the rules'."""
     answer = reduce(partial(merge, shape), (exchange.grounded.answer for exchange in exchanges))
-    return Grounded(dict.fromkeys(shape.fields) | answer, [c for e in exchanges for c in e.grounded.problems])
+    return Grounded(
+        dict.fromkeys(shape.fields.keys() & receipts.FIGURES) | answer,
+        [c for e in exchanges for c in e.grounded.problems],
+    )

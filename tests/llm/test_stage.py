@@ -156,6 +156,18 @@ def test_numbers_that_add_up_only_by_misuse_are_not_verified(scripted, answer, r
     assert extractor.extract_text("Deli\nSoup  2.50\nBread  3.10\nTOTAL  9.00\nCASH  9.00").status == "review"
 
 
+def test_a_detail_that_the_model_passes_over_stays_the_rules(scripted, receipt_text):
+    def without_details(request):
+        answer = hints(request)
+        assert answer.pop("time")
+        assert answer["items"][1].pop("code")
+        return answer
+
+    text = receipt_text.replace("Rye bread", "5012345678900 Rye bread")
+    receipt = Extractor(llm="always", model=scripted(without_details)).extract_text(text).receipt
+    assert (receipt.time, receipt.items[1].code) == (datetime.time(12, 40), "5012345678900")
+
+
 def test_a_subclass_keeps_the_rules_and_the_model_fills_only_what_it_adds(scripted, receipt_text):
     result = Extractor(schema=WithTable, model=(model := scripted({"table": "12"}))).extract_text(receipt_text)
     assert list(model.requests[-1].schema["properties"]) == ["table"]

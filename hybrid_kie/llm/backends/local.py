@@ -1,6 +1,5 @@
 """A model in this process. Nothing heavy is imported until it is first needed."""
 
-import os
 import threading
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -27,8 +26,6 @@ class LocalModel:
             if self._engine is None:
                 if not all(map(find_spec, ("torch", "transformers", "accelerate", "outlines", "llguidance"))):
                     raise ModelError(INSTALL_HINT)
-                # Threads that spin for long while they wait make a busy machine twenty times slower.
-                os.environ.setdefault("GOMP_SPINCOUNT", "3000")
                 from hybrid_kie.llm.backends.engine import Engine
                 from hybrid_kie.llm.backends.weights import load_weights
 
