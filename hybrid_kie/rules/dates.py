@@ -17,7 +17,7 @@ Order = Literal["dmy", "mdy", "ymd"]
 YEARS = range(1980, 2060)
 
 _NUMERIC = re.compile(
-    r"(?<!\d)(?<!\d[.,/])(?:(?<!\d-)|(?=\d+/))(\d{4}|\d\d?)( ?[/.-] ?| (?=\d\d[/-]\d\d(?![/\d-])))(\d\d?) ?([/.-]) ?"
+    r"(?<!\d)(?<!\d[.,/])(?:(?<!\d-)|(?=\d+/))(\d{4}|\d\d?)( ?[/.~-]-? ?| (?=\d\d[/-]\d\d(?![/\d-])))(\d\d?) ?([/.~-])-? ?"
     r"(20\d\d|19\d\d|14\d\d|\d\d?(?=\d\d?:\d\d|\D|$))(?![/-]\d(?!\d?:))"
 )
 _SPACED = re.compile(r"(?<![\d.,] )(?<![\d.,])(\d\d)( )(\d\d)( )(20\d\d)(?![\d.,])")
@@ -117,7 +117,7 @@ def _numeric_dates(text: str) -> Iterator[PrintedDate]:
         orders: list[Order] = ["ymd"] if len(first) == 4 else ["dmy", "mdy"]
         if len(first) == len(second) == len(last) == 2:
             orders.append("ymd")
-        separator = separator.strip() or " "
+        separator = separator.strip()[:1] or " "
         cost = 1.5 * (separator != other_separator) + 1.5 * (separator == " ")
         cost += 1.5 * (separator != "/" and len(first + second + last) < 6)  # also a version or an article number
         yield PrintedDate(_readings((first, second, last), orders), *match.span(), cost, separator)

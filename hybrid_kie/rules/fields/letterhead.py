@@ -104,7 +104,7 @@ def _read(scan: Scan, first: int, last: int, vocabulary: Vocabulary) -> HeadLine
     line = HeadLine(scan, start, end, words, labelled=start > first)
     _trim(line)
     line.address = _address_score(line, vocabulary)
-    if line.address < 2:
+    if line.address < 2 or line.has("legal"):
         _drop_company_number(line)
     return line
 

@@ -144,7 +144,11 @@ def _whole_name(lines: list[HeadLine], position: int) -> list[HeadLine]:
 
 def _runs_on(upper: HeadLine, lower: HeadLine) -> bool:
     """A name runs on where a line cannot stand alone: it ends in "&", or is little more than a legal form."""
-    if min(upper.letters, lower.letters) < 2 or max(upper.address, lower.address) > 1.8 or upper.tags & NOT_A_NAME:
+    if (
+        min(upper.letters, lower.letters) < 2
+        or max(upper.address, lower.address) > 1.8
+        or upper.tags & (NOT_A_NAME - {"column"})
+    ):
         return False
     if _is_slogan(upper):
         return False
@@ -154,7 +158,12 @@ def _runs_on(upper: HeadLine, lower: HeadLine) -> bool:
         return _is_generic(lower) and lower.has("legal")
     forms = [word for word in lower.words if "legal" in word.labels]
     between_forms = len(forms) > 1 and forms[0].start == lower.start and len(lower.text.split()) < 6
-    trade_only = _is_generic(upper) and upper.end >= len(upper.scan.text.rstrip()) and not lower.tags & NOT_A_NAME
+    trade_only = (
+        _is_generic(upper)
+        and upper.end >= len(upper.scan.text.rstrip())
+        and not lower.tags & NOT_A_NAME
+        and lower.address < _ADDRESS
+    )
     return lower.text.startswith("&") or _is_generic(lower) or (trade_only and not lower.has("legal")) or between_forms
 
 

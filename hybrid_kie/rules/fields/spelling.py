@@ -54,7 +54,7 @@ class Speller:
         if listed not in spellings:
             listed = self._vocabulary.near_names.nearest(key) or ""
             if not _could_be(line, start, key, listed):
-                return word
+                return _without_strays(line, start, word)
         proper = spellings[listed]
         return proper.upper() if word.isupper() else proper.lower() if word.islower() else proper.capitalize()
 
@@ -77,6 +77,17 @@ def _offered(line: HeadLine, at: int, wanted: str) -> bool:
 def _without_accent(line: HeadLine, at: int, char: str) -> str:
     bare = fold(char).upper() if char.isupper() else fold(char)
     return bare if _offered(line, at, fold(char)) else char
+
+
+def _without_strays(line: HeadLine, start: int, word: str) -> str:
+    """In any word: a capital I among small letters is an l, and a lone digit the letter that the OCR nearly read."""
+    digits = [at for at, char in enumerate(word) if char.isdecimal()]
+    if len(digits) == 1 and len(word) > 3:
+        [at] = digits
+        letter = word[at].translate(_DIGITS_AS_LETTERS)
+        if letter.isalpha() and _offered(line, start + at, letter):
+            word = word[:at] + (letter.upper() if word.isupper() else letter) + word[at + 1 :]
+    return re.sub(r"(?<=[a-z]{2})I(?=[a-z]$|[a-z]?s$)", "l", word) if line.scan.line.box else word
 
 
 def _could_be(line: HeadLine, start: int, key: str, listed: str) -> bool:
