@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("results", type=Path)
     parser.add_argument("--ollama", default="http://localhost:11434")
     parser.add_argument("--model", default="smollm2")
-    parser.add_argument("--count", type=int, default=3)
+    parser.add_argument("--count", type=int, default=2)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
     given = parser.parse_args()
     given.results.mkdir(exist_ok=True)

@@ -18,8 +18,8 @@ class Question(NamedTuple):
     """The probability that the model must give another candidate, to overrule the rules."""
 
 
-QUESTIONS = (Question("merchant", doubt=0.6, sure=0.8),)
-"""Only those that eval/llm_auto.py shows to mend more than they break."""
+QUESTIONS: tuple[Question, ...] = ()
+"""Those that eval/llm_auto.py shows to mend more than they break. With the default model, none does."""
 
 
 def open_questions(questions: Sequence[Question], draft: Extraction) -> list[Question]:
