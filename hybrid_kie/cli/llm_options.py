@@ -23,7 +23,7 @@ def _option(kind: Any, help: str, *names: str, **more: Any) -> Any:
 
 # An option that is left out keeps the default of LlmSettings.
 _OPTIONS = {
-    "llm": _option(Literal["auto", "always", "off"], "Ask about what the rules leave open (default), all, or nothing."),
+    "llm": _option(Literal["auto", "always", "off"], "Ask for what the rules cannot fill (default), all, or nothing."),
     "model": Model,
     "quantisation": _option(Literal["auto", "none", "int8", "8bit", "4bit"], "How the weights are held in memory."),
     "device": _option(str, "Such as cpu or cuda:1. Default: the best there is."),

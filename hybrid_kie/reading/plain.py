@@ -43,7 +43,9 @@ def from_saved(data: bytes) -> Iterator[Document]:
         except ValidationError as error:
             first = error.errors()[0]
             cause = " ".join([".".join(map(str, first["loc"])), first["msg"].lower()]).strip()
-            raise ReadError(f"line {number} is not output of `hybrid-kie ocr`, so reading stops there: {cause}") from error
+            raise ReadError(
+                f"line {number} is not output of `hybrid-kie ocr`, so reading stops there: {cause}"
+            ) from error
         for edited in filter(_was_edited, document.lines):
             edited.chars, edited.runners_up = [], {}
         yield document

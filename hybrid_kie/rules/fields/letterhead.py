@@ -13,7 +13,8 @@ NOT_A_NAME = frozenset(
     {"title", "greeting", "staff", "number", "other number", "buyer", "seller", "column", "total", "time", "hours"}
 )
 POSTCODE = re.compile(
-    r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])|(?:^|(?<=\d, ))\d{4} ?[a-z]{0,2} +[^\W\d]{3}"
+    r"(?<![\d#/-])(?<!lot )(?<!pt )(?<!pt)(?<!t\. )\d{5}(?:-\d{4})?(?![\d/-])"
+    r"|(?:^|(?<=\d, ))\d{4} ?[a-z]{0,2} +[^\W\d]{3}"
 )
 _HOUSE_NUMBER = re.compile(r"(?:(?:no|lot)\b[ a-z.:]{0,7}|no|lot|#)?[ .:]{0,4}[a-z]{0,2}-?\d")
 _PHONE_OR_WEB = re.compile(
