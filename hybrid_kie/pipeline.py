@@ -20,7 +20,7 @@ from hybrid_kie.rules.cards import mask_cards, without_cards
 from hybrid_kie.rules.merchants import apply_profile
 from hybrid_kie.rules.pages import first_of_several, only_page
 from hybrid_kie.rules.region import parse_locale
-from hybrid_kie.rules.sheet import note_rereading
+from hybrid_kie.rules.rereading import is_better, note_rereading
 from hybrid_kie.schema import Document, Extraction, HybridKieError, Item, ReadError, Receipt, Result, SettingsError
 
 _ITEM_BATCH = 64
@@ -132,7 +132,7 @@ class Extractor:
         skipped = sum(len(earlier.lines) for earlier in reading.document.pages[: (page or 1) - 1])
         for again in reading.reread([skipped + line for line in draft.suspects]) if draft.suspects else ():
             second = self._rules.apply(again := without_cards(only_page(again, page)))
-            if second.receipt.total is not None and not second.suspects:
+            if is_better(second, draft):
                 note_rereading(second, again, document)
                 return again, second
         return document, draft

@@ -216,7 +216,8 @@ def _spellings(
     if figure.signless and not figure.whole and digits[0] in "235689" and digits[1].isdecimal():
         yield digits[1:], start, 1.6 if digits[0] in "58" else 2.4, "the first character read as a currency sign"
     if decimals == 2 and re.search(r"[.,]\d{3}$", digits):
-        yield digits[:-1], start, 1.0 if digits[-1] in "0158" else 2.5, "the last character read as a tax mark"
+        likely = digits[-1] in "0158" and not digits.endswith("000")  # 1.000 is a quantity
+        yield digits[:-1], start, 1.0 if likely else 2.5, "the last character read as a tax mark"
     for index in range(start, figure.end):
         for char, probability in line.runners_up.get(index, ()):
             at = index - start

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hybrid_kie.rules.amounts import Amount
 from hybrid_kie.rules.sums.rows import Row
-from hybrid_kie.schema import Candidate, Check, Document, Evidence, Extraction, Method, Receipt, Span
+from hybrid_kie.schema import Candidate, Check, Document, Evidence, Method, Receipt, Span
 
 Value = TypeVar("Value")
 
@@ -72,12 +72,3 @@ class Sheet:
         line = self.document.lines[span.line]
         rivals = [sum(p for _, p in others) for at, others in line.runners_up.items() if span.start <= at < span.end]
         return max(min([line.confidence, *(1 - share for share in rivals)]), 0.0)
-
-
-def note_rereading(extraction: Extraction, again: Document, first: Document) -> None:
-    """Say so in the evidence of each value whose line came out differently the second time."""
-    before = {line.text for line in first.lines}
-    changed = {place for place, line in zip(again.places, again.lines, strict=True) if line.text not in before}
-    for found in extraction.evidence.values():
-        if (found.page, found.line) in changed:
-            found.note = "; ".join(filter(None, ["the line was read a second time", found.note]))

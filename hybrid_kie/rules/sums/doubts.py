@@ -40,13 +40,16 @@ def _is_lost_item(choices: Choices, solution: Solution, cited: Collection[int]) 
 
 
 def _is_rival_total(choices: Choices, solution: Solution) -> bool:
-    """A greater total, or any total where ours has no label of its own."""
+    """A greater total, a subtotal above ours, or any total where ours has no label of its own."""
     row, units = choices.row, abs(choices.row.amounts[0].units)
     if choices.likeliest in (ITEM, DISCOUNT) or row.scan.index < (solution.items + solution.summary)[0].row.scan.index:
         return False
     greater = units > abs(solution.total or 0)
     if not (solution.total_step and solution.total_step.cost < 1.5):
         return choices.skip >= SKIP_ITEM or (greater and row.priced and bool(row.tags & {"total", "subtotal"}))
+    if row.tags == {"subtotal"} and row.priced and not row.stray:
+        last_item = max((step.row.scan.index for step in solution.items), default=0)
+        return last_item < row.scan.index < solution.total_step.row.scan.index
     return greater and choices.likeliest is TOTAL and choices.skip >= SKIP_ITEM
 
 
