@@ -3,6 +3,7 @@
 import pytest
 
 from hybrid_kie import Extractor
+from hybrid_kie.reading import from_boxes
 
 ITEMS = "مطعم الريف\nشاورما لحم  2  30.00  60.00\nعصير مانجو  40.00\n"
 
@@ -45,3 +46,10 @@ def test_an_address_without_a_number():
         Extractor(llm="off").extract_text("أسواق الواحة\nطريق الملك فهد - الرياض\nتمر  9.00\nالمجموع  9.00").receipt
     )
     assert (receipt.merchant, receipt.address, receipt.currency) == ("أسواق الواحة", "طريق الملك فهد - الرياض", "SAR")
+
+
+def test_a_quantity_with_three_decimals_is_no_price_with_a_tax_mark():
+    rows = [("شاي ناعم", "7.00", "1.000"), ("سكر أبيض", "15.00", "1.000"), ("الإجمالي", "22.00")]
+    cells = [(cell, 600 - 250 * x, 40 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    result = Extractor(llm="off").extract(from_boxes((cell, (x, y, x + 70, y + 20)) for cell, x, y in cells))
+    assert (result.status, [str(item.total) for item in result.receipt.items]) == ("verified", ["7.00", "15.00"])
