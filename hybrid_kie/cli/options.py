@@ -9,7 +9,9 @@ from hybrid_kie.schema import SettingsError
 
 Paths = Annotated[list[Path], Argument(metavar="PATH", help="Images, PDFs or text files, or folders of them.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write JSON Lines to this file.")]
-Ocr = Annotated[str, Option("--ocr", metavar="ENGINE", help="ppocr, paddleocr, tesseract, or a folder of models.")]
+Ocr = Annotated[
+    str, Option("--ocr", metavar="ENGINE", help="ppocr, paddleocr, tesseract[:LANG], a folder, or ppocr+NAME.")
+]
 ProfileFolder = Annotated[Path | None, Option("--profile", help="A folder made by `hybrid-kie learn`.")]
 Lexicons = Annotated[list[Path] | None, Option("--lexicon", help="A lexicon file or folder of your own; repeatable.")]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from hybrid_kie.rules.sums.choices import SKIP_ITEM, Choices
-from hybrid_kie.rules.sums.roles import DISCOUNT, ITEM, TOTAL
+from hybrid_kie.rules.sums.roles import DISCOUNT, ITEM, SUBTOTAL, TOTAL
 from hybrid_kie.rules.sums.search import Solution
 from hybrid_kie.schema import Check
 
@@ -47,7 +47,12 @@ def _is_rival_total(choices: Choices, solution: Solution) -> bool:
     greater = units > abs(solution.total or 0)
     if not (solution.total_step and solution.total_step.cost < 1.5):
         return choices.skip >= SKIP_ITEM or (greater and row.priced and bool(row.tags & {"total", "subtotal"}))
-    if row.tags == {"subtotal"} and row.priced and not row.stray:
+    if (
+        row.tags == {"subtotal"}
+        and row.priced
+        and not row.stray
+        and all(s.role is not SUBTOTAL for s in solution.summary)
+    ):
         last_item = max((step.row.scan.index for step in solution.items), default=0)
         return last_item < row.scan.index < solution.total_step.row.scan.index
     return greater and choices.likeliest is TOTAL and choices.skip >= SKIP_ITEM

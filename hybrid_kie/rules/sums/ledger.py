@@ -98,6 +98,8 @@ def _settle(ledger: Ledger, step: Step) -> Ledger | None:
 def _adjust(ledger: Ledger, step: Step, unit: int) -> Ledger | None:
     role, units = step.role, step.units
     size = abs(plainest(ledger.baskets).units if ledger.balance is None else ledger.balance)
+    if ledger.balance is None and step.cost - step.amount.cost > 4:  # a plain item is no charge, however well it fits
+        return None
     if role is ROUNDING and abs(units) > max(100 * unit, size // 100):
         return None
     (added, taxed, count), (all_added, all_taxed) = ledger.pending, ledger.adjusted

@@ -106,7 +106,7 @@ def _readings(scan: Scan, figure: Figure, decimals: int, grouped: bool) -> list[
 
     `grouped` says that this receipt's money is in whole units with separators between the thousands.
     """
-    count = figure.whole and len(figure.digits) < 3 and not figure.marked and len(scan.text[figure.end :].strip()) > 3
+    count = figure.whole and len(figure.digits) < 3 and not figure.marked and len(scan.text[figure.end :].strip()) > 2
     code = grouped and figure.whole and (len(figure.digits) > 3 or figure is not scan.figures[-1])
     fraction = grouped and re.fullmatch(r"\d{1,3}[.,]\d\d", figure.digits)
     amounts = []
